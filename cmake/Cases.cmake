@@ -36,6 +36,11 @@ function(misfire_read_recipe lesson variant)
   endforeach()
 endfunction()
 
+# nvcc reads every header three times, and that is most of a small program's compile time. These definitions leave
+# out what no case of Misfire's uses, and change no generated code: the Bessel functions and their kin that <cmath>
+# brings along, and Thrust's support for 16-bit floats.
+set(MISFIRE_LEAN_HEADERS _GLIBCXX_BITS_SPECFUN_H CCCL_DISABLE_FP16_SUPPORT CCCL_DISABLE_BF16_SUPPORT)
+
 function(misfire_case_program name source variant flags)
   string(REPLACE "/" "." target "${name}")
   misfire_cuda_program(${target} "${source}" "${MISFIRE_LIBEXEC}/cases/${name}" ${ARGN})
@@ -44,7 +49,9 @@ function(misfire_case_program name source variant flags)
   target_compile_definitions(${target} PRIVATE FIXED=${is_fixed})
   target_compile_options(${target} PRIVATE ${flags})
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/cases")
-  if(NOT root STREQUAL PROJECT_SOURCE_DIR) # A team's shared library is found where it was built or installed.
+  if(root STREQUAL PROJECT_SOURCE_DIR)
+    target_compile_definitions(${target} PRIVATE ${MISFIRE_LEAN_HEADERS})
+  else() # A team's shared library is found where it was built or installed.
     get_target_property(search_path ${target} INSTALL_RPATH)
     set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH OFF BUILD_RPATH "${search_path}")
     target_link_libraries(${target} PRIVATE misfire-extra)

@@ -38,7 +38,9 @@ misfire_compile_by_folder(misfire-core)
 target_include_directories(misfire-core PUBLIC .)
 target_link_libraries(misfire-core PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
                                           yaml-cpp::yaml-cpp)
-target_precompile_headers(misfire-core PRIVATE <chrono> <filesystem> <fmt/format.h> <nlohmann/json.hpp>)
+# Not nlohmann/json.hpp: what it instantiates is compiled again in every unit, and only half of them write JSON.
+target_precompile_headers(misfire-core PRIVATE <algorithm> <chrono> <filesystem> <fmt/format.h> <functional> <map>
+                                               <optional> <set> <vector>)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(misfire ${commands})

@@ -5,11 +5,10 @@
 #include <optional>
 #include <string>
 
+#include "base/json_fwd.hpp"
 #include "base/node.hpp"
 
 namespace misfire {
-
-using Json = nlohmann::ordered_json;
 
 // Plain ASCII, so it is safe on any terminal. Invalid UTF-8 is replaced, where the library would throw.
 std::string dump(const Json& value, int indent = -1);

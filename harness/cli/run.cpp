@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/json.hpp"
 #include "cli/commands.hpp"
 #include "platform/query.hpp"
 #include "report/junit.hpp"

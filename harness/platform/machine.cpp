@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "base/json.hpp"
+
 namespace misfire {
 
 void note_library(Libraries& libraries, const std::string& path) {

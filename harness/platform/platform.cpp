@@ -1,6 +1,7 @@
 #include "platform/platform.hpp"
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 
 namespace misfire {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "base/json.hpp"
+#include "base/json_fwd.hpp"
 #include "base/node.hpp"
 #include "platform/version.hpp"
 

@@ -12,7 +12,7 @@ list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include)
 target_compile_definitions(test-headers PUBLIC MISFIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                MISFIRE_BUILD_DIR="${PROJECT_BINARY_DIR}"
                                                MISFIRE_CUDA_INCLUDE_DIR="${cuda_include}")
-target_precompile_headers(test-headers PRIVATE <filesystem> <fmt/format.h> <gtest/gtest.h> <nlohmann/json.hpp>)
+target_precompile_headers(test-headers PRIVATE <filesystem> <fmt/format.h> <gtest/gtest.h>)
 
 # Each folder is compiled as one file, in a third of the time. So no two of its files may define the same name.
 function(misfire_tests target folder)

@@ -1,4 +1,5 @@
 // The record as JSON, which users' scripts rely on, and as JUnit XML.
+#include "base/json.hpp"
 #include "report/junit.hpp"
 #include "samples.hpp"
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/descriptor.hpp"
+#include "base/json.hpp"
 #include "outcome/codes.hpp"
 #include "scan/scanner.hpp"
 #include "tests/support.hpp"
