@@ -41,6 +41,10 @@ struct Node {
   // Refuses any other key, and a key without a value: either would silently drop what was meant.
   void allow_only(const Strings& names) const;
 
+  // For a map that later versions may add keys to. Refuses only a key that is nearly one of `names`, while
+  // that one is absent. It is quickest if the keys come in the order of `names`.
+  void refuse_misspelt(const Strings& names) const;
+
   [[noreturn]] void fail(const std::string& cause) const;
 };
 

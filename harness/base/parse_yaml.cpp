@@ -14,6 +14,9 @@ using Kind = Node::Kind;
 
 class YamlListener : public YAML::EventHandler {
  public:
+  explicit YamlListener(std::string_view text) : text_(text) {}
+
+  int last_line() const { return last_line_; }
   Node take() { return builder_.take(); }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
@@ -56,9 +59,12 @@ class YamlListener : public YAML::EventHandler {
   void OnMapEnd() override { close(); }
 
  private:
-  void check(const YAML::Mark& mark, const std::string& tag) const {
+  void check(const YAML::Mark& mark, const std::string& tag) {
+    last_line_ = mark.line + 1;
     if (documents_ > 1) throw LineError(document_line_, "a second document begins here; remove the '---'");
-    if (tag == "?" || tag == "!") return;
+    // Quoted text has the tag "!" too. Typed, it would turn `! = 90` into `= 90`.
+    const auto start = static_cast<size_t>(mark.pos);
+    if (tag == "?" || (tag == "!" && (start >= text_.size() || text_[start] != '!'))) return;
     throw LineError(mark.line + 1, fmt::format("YAML takes '{}' for a tag; put the value in quotes", tag));
   }
 
@@ -104,12 +110,14 @@ class YamlListener : public YAML::EventHandler {
     builder_.close();
   }
 
+  std::string_view text_;
   NodeBuilder builder_;
   std::map<YAML::anchor_t, Node> anchors_;
   std::vector<YAML::anchor_t> open_anchors_;
   size_t copied_bytes_ = 0;
   int documents_ = 0;
   int document_line_ = 1;
+  int last_line_ = 1;
 };
 
 }  // namespace
@@ -117,12 +125,15 @@ class YamlListener : public YAML::EventHandler {
 Node parse_yaml(const std::string& text) {
   if (text.size() > max_yaml_size) throw LineError(1, "larger than the limit of 2 MiB");
   if (contains(text, std::string_view("\0", 1))) throw LineError(1, "not text: it has a zero byte");
-  std::istringstream stream(text);
-  YamlListener listener;
+  // Without a mark of the document's end, yaml-cpp lets an open quotation swallow the rest of the file.
+  std::istringstream stream(text + (text.ends_with('\n') ? "...\n" : "\n...\n"));
+  YamlListener listener(text);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(listener)) continue;
   } catch (const YAML::Exception& error) {
+    if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR)
+      throw LineError(listener.last_line(), "not valid YAML: from here on, a quotation is never closed");
     throw LineError(std::max(error.mark.line, 0) + 1,
                     fmt::format("not valid YAML: {}; indent with spaces, and quote a value that has a colon "
                                 "or begins with a sign",

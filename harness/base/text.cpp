@@ -8,7 +8,6 @@
 #include <numeric>
 
 namespace misfire {
-namespace {
 
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> row(to.size() + 1);
@@ -23,8 +22,6 @@ size_t edit_distance(std::string_view from, std::string_view to) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";

@@ -60,6 +60,7 @@ std::string full_name(const Platform& platform) {
 }
 
 Platform read_platform(const Node& node) {
+  node.refuse_misspelt({"gpu", "arch", "driver", "driver_api", "kernel_driver", "runtime", "cpu", "mig"});
   Platform platform;
   platform.gpu = node.text_or_empty("gpu");
   platform.cpu = node.text_or_empty("cpu");

@@ -1,4 +1,5 @@
-// JSON to a record. Unknown keys are passed over, since later versions may add some.
+// JSON to a record. Unknown keys are passed over, since later versions may add some, but a misspelt one is
+// refused.
 #include <algorithm>
 #include <set>
 
@@ -50,6 +51,9 @@ std::string properly_spelt(const std::string& outcome) {
 }
 
 Result read_result(const Node& node) {
+  static const Strings keys{"case",     "title", "variant", "source", "verdict", "outcome",
+                            "expected", "basis", "sticky",  "reason", "end",     "errors"};
+  node.refuse_misspelt(keys);
   Result result{.id = node.at("case").text(),
                 .title = node.text_or_empty("title"),
                 .variant = static_cast<Variant>(node.at("variant").choice(variant_names)),
@@ -103,6 +107,8 @@ void require_known_format(const Node& root) {
 Record parse_record(std::string_view text) {
   const Node root = parse_json(text);
   require_known_format(root);
+  root.refuse_misspelt({"format", "host", "device", "started", "complete", "stopped", "platform", "plain",
+                        "environment", "libraries", "results"});
   Record record{.host = root.text_or_empty("host"),
                 .device = root.text_or_empty("device"),
                 .started = root.text_or_empty("started"),
