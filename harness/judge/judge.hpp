@@ -15,7 +15,7 @@ bool is_as_expected(const Attempt& attempt, const Expectation& expectation);
 Result skipped(const Case& subject, Variant variant, const Expectation& expectation,
                const std::string& reason);
 
-// There is at least one attempt.
+// There is at least one attempt. One that found the GPU busy or full can make an error, but no flake.
 Result judge(const Case& subject, Variant variant, const Expectation& expectation,
              const std::vector<Attempt>& attempts);
 

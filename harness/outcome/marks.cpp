@@ -117,7 +117,8 @@ Attempt read_attempt(const Finished& program) {
     if (!attempt.problem.empty()) break;
   }
   const std::string problem = take_ending(attempt, progress, program);
-  if (attempt.problem.empty()) attempt.problem = problem;
+  // A flood is cut off anywhere, also in the middle of a mark.
+  if (attempt.problem.empty() || program.way == Finished::Way::flood) attempt.problem = problem;
   return attempt;
 }
 

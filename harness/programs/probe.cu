@@ -48,7 +48,7 @@ const char* likely_cause(cudaError_t error) {
     case cudaErrorSystemDriverMismatch:
       return "libcuda does not go with the loaded kernel driver; after an upgrade, reboot";
     case cudaErrorDevicesUnavailable:
-      return "the GPU is busy: another process has it to itself";
+      return "the GPU is busy: another process has it to itself, or its compute mode is Prohibited";
     case cudaErrorMemoryAllocation:
       return "the GPU is full";
     case cudaErrorNoKernelImageForDevice:

@@ -50,7 +50,7 @@ std::string junit_text(const Record& record) {
       <property name="platform" value="{3}"/>
     </properties>
 )",
-                                 counts, xml_escaped(record.host),
+                                 counts, xml_escaped(printable(record.host)),
                                  xml_escaped(record.started.substr(0, record.started.find('Z'))),
                                  xml_escaped(full_name(record.platform)));
   for (const Result& result : results) text += test_element(result);

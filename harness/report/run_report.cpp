@@ -32,11 +32,11 @@ std::string summary_of(const std::vector<Result>& variants) {
 }  // namespace
 
 std::string describe_attempts(const Result& result) {
-  if (result.verdict == Verdict::mismatch)
-    return fmt::format("{} times, the last two alone", result.attempts.size());
   std::map<std::string, int> counts;
   for (const AttemptSummary& attempt : result.attempts)
     ++counts[attempt.problem.empty() ? attempt.outcome : attempt.problem];
+  if (result.verdict == Verdict::mismatch && counts.size() <= 1)
+    return fmt::format("{} times, the last two alone", result.attempts.size());
   Strings parts;
   for (const auto& [outcome, count] : counts)
     parts.push_back(fmt::format("{} of {}: {}", count, result.attempts.size(), outcome));

@@ -14,8 +14,10 @@ const Strings choosers{"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "CUDA_MPS_PI
 // Each driver brings new variables, so all are cleared but those known to say only where things are.
 bool could_bend_a_result(const std::string& name) {
   static const Strings harmless{"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_VERSION"};
-  return (name.starts_with("CUDA_") || name.starts_with("NVRTC_") || name.starts_with("MALLOC_")) &&
-         !contains(harmless, name);
+  // The last two change the heap, on which the outcome of using a freed handle depends.
+  static const Strings prefixes{"CUDA_", "NVRTC_", "NVTX_", "MALLOC_", "GLIBC_TUNABLES"};
+  return !contains(harmless, name) &&
+         std::ranges::any_of(prefixes, [&](const std::string& prefix) { return name.starts_with(prefix); });
 }
 
 // Programs run in another folder, where a relative path would find something else or nothing.
