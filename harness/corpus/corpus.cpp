@@ -42,24 +42,26 @@ Selection Corpus::select(const Strings& patterns) const {
   return selection;
 }
 
+Corpus parse_corpus(std::string_view text) {
+  Corpus corpus;
+  const Node root = parse_json(text);
+  for (const Node& entry : root.items()) {
+    Case& subject = corpus.cases.emplace_back(read_front_matter(entry.at("front_matter")));
+    subject.id = entry.at("id").text();
+    subject.file = entry.at("file").text();
+    subject.kernels = entry.at("kernels").texts();
+    subject.source = entry.at("source").text();
+  }
+  std::ranges::sort(corpus.cases, {}, &Case::id);
+  return corpus;
+}
+
 Corpus read_corpus(const fs::path& index) {
   if (!fs::exists(index)) {
     throw RunError(index.string() +
                    " is missing: finish the build, or keep misfire in the folder it came in");
   }
-  return in_file(index, [&] {
-    Corpus corpus;
-    const Node root = parse_json(read_text(index));
-    for (const Node& entry : root.items()) {
-      Case& subject = corpus.cases.emplace_back(read_front_matter(entry.at("front_matter")));
-      subject.id = entry.at("id").text();
-      subject.file = entry.at("file").text();
-      subject.kernels = entry.at("kernels").texts();
-      subject.source = entry.at("source").text();
-    }
-    std::ranges::sort(corpus.cases, {}, &Case::id);
-    return corpus;
-  });
+  return in_file(index, [&] { return parse_corpus(read_text(index)); });
 }
 
 }  // namespace misfire

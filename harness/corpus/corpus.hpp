@@ -22,6 +22,7 @@ struct Corpus {
   Selection select(const Strings& patterns) const;
 };
 
+Corpus parse_corpus(std::string_view text);  // Throws LineError.
 Corpus read_corpus(const fs::path& index);
 
 }  // namespace misfire

@@ -70,21 +70,23 @@ std::string knowledge_text(const Knowledge& knowledge) {
   return "{\"causes\":[\n" + join(causes, ",\n") + "\n],\"outcomes\":{\n" + join(outcomes, ",\n") + "\n}}\n";
 }
 
+Knowledge parse_knowledge(std::string_view text, const Corpus& corpus) {
+  Knowledge knowledge;
+  const Node root = parse_json(text);
+  for (const Node& node : root.at("causes").items()) {
+    if (corpus.find(node.at("id").text())) knowledge.causes.push_back(read_cause(node));
+  }
+  for (const Node& node : root.at("outcomes").entries()) {
+    if (corpus.find(node.key)) knowledge.outcomes[node.key] = node.texts();
+  }
+  return knowledge;
+}
+
 Knowledge read_knowledge(const fs::path& file, const Corpus& corpus) {
   if (!fs::exists(file)) {
     throw RunError(file.string() + " is missing: finish the build, or keep misfire in the folder it came in");
   }
-  return in_file(file, [&] {
-    Knowledge knowledge;
-    const Node root = parse_json(read_text(file));
-    for (const Node& node : root.at("causes").items()) {
-      if (corpus.find(node.at("id").text())) knowledge.causes.push_back(read_cause(node));
-    }
-    for (const Node& node : root.at("outcomes").entries()) {
-      if (corpus.find(node.key)) knowledge.outcomes[node.key] = node.texts();
-    }
-    return knowledge;
-  });
+  return in_file(file, [&] { return parse_knowledge(read_text(file), corpus); });
 }
 
 }  // namespace misfire

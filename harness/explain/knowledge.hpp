@@ -20,7 +20,10 @@ Knowledge knowledge_of(const Corpus& corpus, const Table& table);
 
 std::string knowledge_text(const Knowledge& knowledge);
 
-// Leaves out the cases that the corpus lacks. Throws RunError if the file is missing, else InputError.
+// Leaves out the cases that the corpus lacks. Throws LineError.
+Knowledge parse_knowledge(std::string_view text, const Corpus& corpus);
+
+// Throws RunError if the file is missing, else InputError.
 Knowledge read_knowledge(const fs::path& file, const Corpus& corpus);
 
 }  // namespace misfire

@@ -7,37 +7,16 @@
 #include <future>
 
 #include "base/error.hpp"
+#include "platform/probe_report.hpp"
 
 namespace misfire {
 namespace {
 
-// The probe's report: a key and a value on each line, and "done" after the last.
-struct Report {
-  std::map<std::string, std::string> values;
-  Libraries libraries;
-  std::string failure;
-
-  std::string text(const std::string& key) const { return values.contains(key) ? values.at(key) : ""; }
-  int number(const std::string& key) const { return to_int(text(key)).value_or(0); }
-};
-
-Report ask(const Launcher& launcher, const Strings& arguments, const Environment& changes) {
-  const Finished probe = launcher.run(launcher.probe(arguments, changes));
-  Report report;
-  for (const std::string& line : lines_of(probe.marks)) {
-    const size_t space = std::min(line.find(' '), line.size());
-    const std::string value(trim(std::string_view(line).substr(space)));
-    if (line.starts_with("library ")) note_library(report.libraries, value);
-    report.values[line.substr(0, space)] = value;
-  }
-  report.failure = report.text("failed");
-  if (report.failure.empty() && (!probe.succeeded() || !report.values.contains("done"))) {
-    report.failure = fmt::format("the platform query {}", probe.ending_with_last_words());
-  }
-  return report;
+ProbeReport ask(const Launcher& launcher, const Strings& arguments, const Environment& changes) {
+  return read_probe_report(launcher.run(launcher.probe(arguments, changes)));
 }
 
-std::string why_unusable(const Report& report) {
+std::string why_unusable(const ProbeReport& report) {
   if (!report.failure.empty()) return report.failure;
   if (!parse_arch(report.text("arch"))) return "the platform query named no architecture";
   if (report.number("free_mib") >= mib_per_process) return "";
@@ -70,7 +49,7 @@ Strings visible_devices(int count, int chosen) {
   return names;
 }
 
-void take_gpu(Machine& machine, const Report& report, int chosen) {
+void take_gpu(Machine& machine, const ProbeReport& report, int chosen) {
   Platform& platform = machine.platform;
   platform.gpu = report.text("gpu");
   platform.arch = parse_arch(report.text("arch"));
@@ -90,10 +69,10 @@ void take_gpu(Machine& machine, const Report& report, int chosen) {
 }  // namespace
 
 Machine query_machine(const Launcher& launcher, const Query& query) {
-  std::future<Report> nvrtc;
+  std::future<ProbeReport> nvrtc;
   if (query.nvrtc) nvrtc = std::async(std::launch::async, [&] { return ask(launcher, {"nvrtc"}, {}); });
-  const Report report = query.gpu ? ask(launcher, {"gpu", std::to_string(query.device)}, {})
-                                  : ask(launcher, {"runtime"}, {{"CUDA_VISIBLE_DEVICES", ""}});
+  const ProbeReport report = query.gpu ? ask(launcher, {"gpu", std::to_string(query.device)}, {})
+                                       : ask(launcher, {"runtime"}, {{"CUDA_VISIBLE_DEVICES", ""}});
   if (!query.gpu && !report.failure.empty()) throw RunError(report.failure);
 
   Machine machine;
@@ -108,7 +87,7 @@ Machine query_machine(const Launcher& launcher, const Query& query) {
   }
   machine.why_no_nvrtc = "it was not tried";
   if (query.nvrtc) {
-    Report compiler = nvrtc.get();
+    ProbeReport compiler = nvrtc.get();
     // A query that hung or crashed is no reason to skip: the cases run, and fail in their own name.
     machine.why_no_nvrtc = compiler.text("failed");
     if (compiler.libraries.contains("nvrtc")) machine.libraries["nvrtc"] = compiler.libraries.at("nvrtc");

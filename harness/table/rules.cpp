@@ -88,26 +88,28 @@ std::string yaml_quoted(const std::string& text) {
 
 }  // namespace
 
-Rules read_rules(const fs::path& file, const Corpus& corpus) {
-  return in_file(file, [&] {
-    const bool accepted = file.filename() == accepted_rules_file;
-    if (!accepted) require_family(file, corpus);
-    Rules rules;
-    const Node root = parse_yaml(read_text(file, max_yaml_size));
-    if (root.kind == Node::Kind::null) return rules;
-    for (const Node& entry : root.entries()) {
-      const std::string id = accepted ? entry.key : file.stem().string() + "/" + entry.key;
-      const Case* subject = corpus.find(id);
-      if (!subject) entry.fail(unknown("case", id, corpus.ids()));
-      if (entry.items().empty()) entry.fail(id + " has an empty list of rules");
-      for (const Node& node : entry.items()) {
-        Rule rule = read_rule(node, *subject, accepted);
-        if (!accepted) require_reachable(rule, rules[id], *subject, node);
-        rules[id].push_back(std::move(rule));
-      }
+Rules parse_rules(const std::string& text, const fs::path& file, const Corpus& corpus) {
+  const bool accepted = file.filename() == accepted_rules_file;
+  if (!accepted) require_family(file, corpus);
+  Rules rules;
+  const Node root = parse_yaml(text);
+  if (root.kind == Node::Kind::null) return rules;
+  for (const Node& entry : root.entries()) {
+    const std::string id = accepted ? entry.key : file.stem().string() + "/" + entry.key;
+    const Case* subject = corpus.find(id);
+    if (!subject) entry.fail(unknown("case", id, corpus.ids()));
+    if (entry.items().empty()) entry.fail(id + " has an empty list of rules");
+    for (const Node& node : entry.items()) {
+      Rule rule = read_rule(node, *subject, accepted);
+      if (!accepted) require_reachable(rule, rules[id], *subject, node);
+      rules[id].push_back(std::move(rule));
     }
-    return rules;
-  });
+  }
+  return rules;
+}
+
+Rules read_rules(const fs::path& file, const Corpus& corpus) {
+  return in_file(file, [&] { return parse_rules(read_text(file, max_yaml_size), file, corpus); });
 }
 
 std::string accepted_rules_text(const Rules& rules) {

@@ -21,8 +21,9 @@ struct Rule {
 // By case id. The first rule that holds and names the variant wins.
 using Rules = std::map<std::string, std::vector<Rule>>;
 
-// The rules of one family, from <family>.yaml, or of any case, from accepted.yaml. Throws InputError.
-Rules read_rules(const fs::path& file, const Corpus& corpus);
+// The rules of one family, from <family>.yaml, or of any case, from accepted.yaml.
+Rules parse_rules(const std::string& text, const fs::path& file, const Corpus& corpus);  // Throws LineError.
+Rules read_rules(const fs::path& file, const Corpus& corpus);                            // Throws InputError.
 
 inline const fs::path accepted_rules_file = "accepted.yaml";
 
