@@ -27,6 +27,7 @@ jobs:
         with:
           init-shell: none
       - run: ci/run-tests
+      - run: ci/check-sanitizers
       - run: ci/check-extra-cases
       - run: ci/check-book-programs
       - run: ci/check-bundle

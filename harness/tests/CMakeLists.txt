@@ -1,5 +1,5 @@
-# The harness's tests: unit/ calls the library, and commands/ starts the misfire program. None needs a GPU.
-# They use no GoogleMock, which a machine with GoogleTest may lack.
+# The harness's tests: unit/ and properties/ call the library, and commands/ starts the misfire program. None needs
+# a GPU. They use no GoogleMock, which a machine with GoogleTest may lack.
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
@@ -8,6 +8,7 @@ file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(test-headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
 target_link_libraries(test-headers PUBLIC misfire-core GTest::gtest_main)
 target_compile_options(test-headers PUBLIC -O0)
+set_target_properties(test-headers PROPERTIES OPTIMIZE_DEPENDENCIES ON) # It need not wait for the library.
 list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include)
 target_compile_definitions(test-headers PUBLIC MISFIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                MISFIRE_BUILD_DIR="${PROJECT_BINARY_DIR}"
@@ -21,11 +22,22 @@ function(misfire_tests target folder)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${target} PRIVATE test-headers)
   target_precompile_headers(${target} REUSE_FROM test-headers)
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS harness)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS harness TIMEOUT 300)
 endfunction()
 
 misfire_tests(unit-tests unit)
+target_sources(unit-tests PRIVATE fuzz/targets.cpp)
+set_source_files_properties(fuzz/targets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 misfire_tests(command-tests commands) # These use the built corpus too, so run them after a whole build.
+
+find_package(rapidcheck QUIET) # ci/run-tests installs it.
+if(rapidcheck_FOUND)
+  misfire_tests(property-tests properties)
+  target_link_libraries(property-tests PRIVATE rapidcheck)
+else()
+  message(NOTICE "Found no RapidCheck, so the property tests are not built")
+endif()
 
 # For ci/check-can-fail. It is never installed.
 add_library(lying-driver MODULE shim/lying_driver.cpp)

@@ -7,8 +7,11 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <system_error>
+#include <thread>
 
 namespace misfire {
 namespace {
@@ -17,6 +20,11 @@ constexpr const char* shell_functions = R"sh(#!/bin/sh
 mark() { echo "$*" >&3; }
 note() { echo "$*" >>"$WORK/notes"; }
 await() { until [ -s "$WORK/$1" ]; do sleep 0.01; done; }
+track() { echo "$1" >>"$WORK/tracked"; }
+signal_harness() {
+  harness=$(cut -d' ' -f4 /proc/$PPID/stat)
+  [ "$(cat "/proc/$harness/comm")" = misfire ] && kill -"$1" "$harness"
+}
 first_time() { [ ! -e "$WORK/been-here" ] && : >"$WORK/been-here"; }
 launch() { mark enter launch; mark answer "$1" "$2"; echo "launch: $2"; }
 finish() { mark end "$1"; exit "$1"; }
@@ -27,6 +35,7 @@ misconfigured() { launch 9 cudaErrorInvalidConfiguration; mark sticky 0; finish 
 
 // The holder ends by itself, so that a test that is killed leaves nothing for long.
 constexpr const char* probe_answers = R"sh(
+free_mib=80000
 mark runtime "$runtime"
 mark library "/toolkit/libcudart.so.$runtime"
 case $1 in
@@ -35,8 +44,8 @@ case $1 in
   gpu)
     on_gpu "$@"
     if [ "$2" -ge "$gpus" ]; then mark failed there is no device "$2"; exit; fi
-    mark gpu Test GPU; mark gpus "$gpus"; mark arch "$arch"; mark pci "0000:1B:0$2.0"; mark free_mib 80000
-    mark driver_api "$driver_api"; mark library "/driver/libcuda.so.$driver" ;;
+    mark gpu Test GPU; mark gpus "$gpus"; mark arch "$arch"; mark pci "0000:1B:0$2.0"
+    mark free_mib "$free_mib"; mark driver_api "$driver_api"; mark library "/driver/libcuda.so.$driver" ;;
 esac
 mark done
 )sh";
@@ -98,6 +107,13 @@ Strings environment_with(Variables variables, const fs::path& work, const fs::pa
   Strings entries;
   for (const auto& [name, value] : variables) entries.push_back(name + "=" + value);
   return entries;
+}
+
+// A zombie runs no more: in a container, nothing may ever collect it.
+bool is_running(const std::string& process) {
+  std::string status;
+  std::getline(std::ifstream("/proc/" + process + "/stat"), status);
+  return !status.empty() && !contains(status, ") Z ");
 }
 
 std::string value_text(const Node& value) {
@@ -183,6 +199,10 @@ Reply Installation::start(const fs::path& program, const Strings& arguments, con
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), std::move(out), read_text(errors)};
 }
 
+Reply Installation::shell(const std::string& script) const {
+  return start("/bin/sh", {"-c", shell_functions + ("PATH=$1:$PATH\n" + script), "sh", layout_.root / "bin"});
+}
+
 Reply Installation::run(Strings arguments, const Variables& variables) const {
   arguments.insert(arguments.begin(), {"run", "--out", "run.json"});
   return misfire(arguments, variables);
@@ -196,6 +216,19 @@ void Installation::write(const fs::path& name, const std::string& text) const { 
 
 Strings Installation::notes() const {
   return fs::exists(file("notes")) ? lines_of(read_text(file("notes"))) : Strings{};
+}
+
+Strings Installation::survivors(std::chrono::seconds patience) const {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  Strings running = lines_of(read_text(file("tracked")));
+  const auto any_left = [&] {
+    std::erase_if(running, [](const std::string& process) { return !is_running(process); });
+    return !running.empty();
+  };
+  while (any_left() && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  for (const std::string& process : running) kill(std::stoi(process), SIGKILL);
+  return running;
 }
 
 std::string row(const Node& object, const Strings& keys) {

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <map>
 #include <string>
 
@@ -14,13 +15,15 @@ namespace misfire {
 
 // A double is the text of a shell script. It finds the working folder in $WORK, and may call:
 //
-//   mark WORDS     writes a line to descriptor 3
-//   note WORDS     adds a line to Installation::notes()
-//   await FILE     waits until a file in the working folder has content
-//   first_time     is true once in an installation
-//   works          does what a fixed variant does, and exits
-//   refused        fails a launch with `invalid_value`, and exits
-//   misconfigured  fails a launch with `invalid_configuration`, and exits
+//   mark WORDS           writes a line to descriptor 3
+//   note WORDS           adds a line to Installation::notes()
+//   await FILE           waits until a file in the working folder has content
+//   track PID            has Installation::survivors() look for this process
+//   signal_harness NAME  sends a signal to the misfire that started the double
+//   first_time           is true once in an installation
+//   works                does what a fixed variant does, and exits
+//   refused              fails a launch with `invalid_value`, and exits
+//   misconfigured        fails a launch with `invalid_configuration`, and exits
 inline const std::string invalid_value = "launch: cudaErrorInvalidValue";
 inline const std::string invalid_configuration = "launch: cudaErrorInvalidConfiguration";
 
@@ -67,6 +70,9 @@ class Installation {
   Reply start(const fs::path& program, const Strings& arguments, const Variables& variables = {},
               Output output = Output::pipe) const;
 
+  // A script with the doubles' functions, and misfire on its path.
+  Reply shell(const std::string& script) const;
+
   // `misfire run --out run.json`, and what it wrote.
   Reply run(Strings arguments = {}, const Variables& variables = {}) const;
   Node record() const;
@@ -76,6 +82,9 @@ class Installation {
   fs::path file(const fs::path& name) const { return work_ / name; }  // In misfire's working folder.
   void write(const fs::path& name, const std::string& text) const;
   Strings notes() const;
+
+  // The tracked processes that still run, after waiting at most so long for them to end. It kills them.
+  Strings survivors(std::chrono::seconds patience = {}) const;
 
  private:
   ScratchFolder scratch_;

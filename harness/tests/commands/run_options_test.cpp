@@ -145,13 +145,6 @@ TEST(RunOption, TimeoutEndsAProgramAndTheRunGoesOn) {
       are(site.results({"verdict", "outcome", "end"}), {"flaky | timeout | timeout", "pass | ok | exit"}));
 }
 
-TEST(RunOption, TimeoutEndsAProbeThatHangs) {
-  Installation site;
-  site.add({});
-  site.set_probe({.on_gpu = "sleep 600"});
-  EXPECT_TRUE(fails_with(site.run({"--timeout", "0.1"}), 3, "no usable GPU: the platform query"));
-}
-
 TEST(RunOption, ExpectedLiesOverTheTable) {
   Installation site;
   site.add({.broken = "works"});

@@ -41,7 +41,7 @@ TEST(Verdict, PassExits0AndFillsTheRecord) {
 
 TEST(Verdict, AFindingStandsWhenTheRunIsCutShortAfterIt) {
   Installation site;
-  site.add({.broken = "misconfigured", .fixed = "kill -TERM $(cut -d' ' -f4 /proc/$PPID/stat); sleep 20"});
+  site.add({.broken = "misconfigured", .fixed = "signal_harness TERM; sleep 20"});
   EXPECT_TRUE(exits(site.run(), 1));
   EXPECT_TRUE(are(site.results({"variant", "verdict"}), {"broken | mismatch"}));
   EXPECT_EQ(row(site.record(), {"complete"}), "false");

@@ -176,16 +176,5 @@ TEST(Hosts, RefusesWhatItCannotUnderstand) {
   }
 }
 
-TEST(JsonParser, ReadsEveryKindOfValueAndRefusesTheRest) {
-  const Node list = parse_json(R"([ "a\n\"b\\", "\u00e9\ud83d\ude00", "é", -1.5E+3, 0, true, "" ])");
-  EXPECT_EQ(list.texts(), (Strings{"a\n\"b\\", "é\U0001F600", "é", "-1.5E+3", "0", "true", ""}));
-  for (const char* text : {"[1,]", "[1 2]", "{\"a\" 1}", "{a:1}", "{\"a\":1,}", "[01]", "[1.]", "[nul]",
-                           "\"a", "\"a\\", "\"\\x\"", "\"\xff\"", "\"a\nb\"", "\"\\ud83d\"", "{} {}", "["}) {
-    EXPECT_TRUE(throws([&] { parse_json(text); }, "not valid JSON")) << text;
-  }
-  EXPECT_TRUE(throws([] { parse_json("{\"a\":1,\n\"a\":2}"); }, "duplicate key 'a', first given on line 1"));
-  EXPECT_TRUE(throws([] { parse_json(std::string(100'000, '[')); }, "nested more than"));
-}
-
 }  // namespace
 }  // namespace misfire

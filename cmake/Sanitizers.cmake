@@ -1,0 +1,29 @@
+# Instruments the harness, for its tests or for the fuzzer. Never the cases: many are undefined on purpose.
+
+add_library(sanitized INTERFACE)
+target_compile_options(sanitized INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+target_compile_definitions(sanitized INTERFACE _GLIBCXX_ASSERTIONS)
+target_link_options(sanitized INTERFACE -fsanitize=address,undefined)
+target_link_libraries(misfire-core PUBLIC sanitized)
+
+if(MISFIRE_FUZZ)
+  target_compile_options(misfire-core PUBLIC -fsanitize=fuzzer-no-link -Wno-deprecated-declarations)
+  add_executable(fuzzer tests/fuzz/entry.cpp tests/fuzz/targets.cpp)
+  target_link_libraries(fuzzer PRIVATE misfire-core -fsanitize=fuzzer)
+  return()
+endif()
+
+# Reports go to files. A sanitizer's exit status would pass for a finding of misfire's, and most tests never read
+# standard error. The setting is compiled in, since the warden does not get the caller's environment.
+set(reports "${PROJECT_BINARY_DIR}/sanitizer-reports")
+file(MAKE_DIRECTORY "${reports}")
+file(CONFIGURE OUTPUT sanitizer_options.cpp CONTENT [[
+extern "C" const char* __asan_default_options() { return R"(log_path="@reports@/report":handle_abort=1)"; }
+extern "C" const char* __ubsan_default_options() { return R"(log_path="@reports@/report":print_stacktrace=1)"; }
+]] @ONLY)
+add_library(sanitizer-options OBJECT "${CMAKE_CURRENT_BINARY_DIR}/sanitizer_options.cpp")
+# With GCC's shared runtimes, UBSan ignores log_path. -O0 halves the time to compile.
+target_link_libraries(sanitized INTERFACE $<TARGET_OBJECTS:sanitizer-options> -static-libasan -static-libubsan)
+target_compile_options(sanitized INTERFACE -O0)
+add_dependencies(sanitized sanitizer-options)
+target_link_libraries(warden PRIVATE sanitized)

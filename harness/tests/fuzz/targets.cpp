@@ -1,0 +1,172 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <map>
+#include <stdexcept>
+
+#include "base/encoding.hpp"
+#include "base/markdown.hpp"
+#include "book/markup.hpp"
+#include "corpus/digest.hpp"
+#include "corpus/lesson.hpp"
+#include "corpus/variant_source.hpp"
+#include "diff/diff_report.hpp"
+#include "explain/knowledge.hpp"
+#include "explain/prose.hpp"
+#include "fleet/hosts.hpp"
+#include "outcome/marks.hpp"
+#include "platform/probe_report.hpp"
+#include "report/junit.hpp"
+#include "scan/scanner.hpp"
+#include "table/rules.hpp"
+
+namespace misfire {
+namespace {
+
+void promise(bool kept, const char* what) {
+  if (!kept) throw std::logic_error(what);
+}
+
+// What the harness wrote itself, it may not refuse.
+template <class Read>
+auto read_back(Read read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    throw std::logic_error(std::string("what was written cannot be read: ") + error.what());
+  }
+}
+
+const Corpus& demo_corpus() {
+  static const Corpus corpus{
+      {{.id = "demo/grid", .broken = {.needs = {.gpus = 0}}}, {.id = "demo/stream", .quarantine = true}}};
+  return corpus;
+}
+
+bool is_safe(const std::string& text) { return printable_lines(text) == text; }
+
+void fuzz_encoding(const std::string& bytes) {
+  const std::string text = decode(bytes);
+  promise(!contains(text, "\r"), "lines end with LF");
+  promise(is_safe(printable(text)), "printable text stays as it is");
+  promise(xml_escaped(text).find_first_of("<>\"") == std::string::npos, "no markup in XML");
+  promise(markdown_text(text).find_first_of("<>`|\n") == std::string::npos, "no markup in Markdown");
+}
+
+void fuzz_yaml(const std::string& bytes) { parse_yaml(bytes); }
+
+void fuzz_json(const std::string& bytes) { parse_json(bytes); }
+
+void fuzz_version(const std::string& bytes) {
+  for (const Dimension* dimension : dimensions) {
+    const std::optional<Version> version = dimension->parse(bytes);
+    promise(!version || dimension->parse(version->text) == version, "a version reads as it is spelt");
+  }
+  if (const std::optional<Version> release = release_of_library("libcuda.so." + bytes))
+    promise(driver_api_of(*release).has_value(), "every driver supports some CUDA");
+}
+
+void fuzz_outcome(const std::string& bytes) {
+  const Outcome outcome = parse_outcome(bytes, 1);
+  promise(read_back([&] { return parse_outcome(spell(outcome), 1); }) == outcome,
+          "an outcome reads as spelt");
+}
+
+// A text that names a source is taken for accepted.yaml, and any other for a family's file.
+void fuzz_rules(const std::string& bytes) {
+  const Corpus& corpus = demo_corpus();
+  if (!contains(bytes, "source")) {
+    parse_rules(bytes, "demo.yaml", corpus);
+    return;
+  }
+  const std::string text = accepted_rules_text(parse_rules(bytes, accepted_rules_file, corpus));
+  const Rules again = read_back([&] { return parse_rules(decode(text), accepted_rules_file, corpus); });
+  promise(accepted_rules_text(again) == text, "accepted rules read as written");
+}
+
+void fuzz_lesson(const std::string& bytes) { read_front_matter(parse_lesson(bytes).front_matter); }
+
+void fuzz_record(const std::string& bytes) {
+  const Record record = parse_record(bytes);
+  const std::string text = record_text(record);
+  promise(record_text(read_back([&] { return parse_record(text); })) == text, "a record reads as written");
+  Diff diff;
+  add_pair(diff, record.host, {}, record);
+  add_pair(diff, record.host, record, record);
+  promise(is_safe(junit_text(record)) && is_safe(diff_markdown(diff)), "reports are printable");
+}
+
+void fuzz_hosts(const std::string& bytes) {
+  const std::vector<ListedHost> hosts = parse_hosts(bytes);
+  promise(!hosts.empty() && hosts.size() <= max_hosts, "the number of hosts is within its limits");
+}
+
+// The first byte chooses the ending. The marks follow, and after a '|' the output.
+void fuzz_marks(const std::string& bytes) {
+  if (bytes.empty()) return;
+  const auto ending = static_cast<unsigned char>(bytes[0]);
+  const size_t bar = std::min(bytes.find('|', 1), bytes.size());
+  const Finished program{.way = static_cast<Finished::Way>(ending / 16 % 7),
+                         .value = ending % 16,
+                         .output = bytes.substr(bar),
+                         .marks = bytes.substr(1, bar - 1)};
+  const Attempt attempt = read_attempt(program);
+  promise(!attempt.problem.empty() || contains(program.marks, "enter "), "no outcome without a watched call");
+  promise(is_safe(attempt.transcript) && is_safe(attempt.problem) && is_safe(spell(attempt.outcome)) &&
+              is_safe(join(attempt.log, "\n")),
+          "what a program said is printable");
+}
+
+void fuzz_probe(const std::string& bytes) {
+  const ProbeReport report = read_probe_report({.way = Finished::Way::exit, .marks = bytes});
+  promise(!report.failure.empty() || contains(bytes, "done"), "a report that is cut short is a failure");
+  report.number("gpus");
+}
+
+// The files that the harness writes for itself: the index, the causes, and what CTest's fixture found.
+void fuzz_own_files(const std::string& bytes) {
+  if (bytes.starts_with('[')) {
+    parse_corpus(bytes);
+  } else if (contains(bytes, "\"causes\"")) {
+    const Knowledge knowledge = parse_knowledge(bytes, demo_corpus());
+    promise(read_back([&] { return parse_knowledge(knowledge_text(knowledge), demo_corpus()); }) == knowledge,
+            "causes read as written");
+  } else {
+    read_machine(parse_json(bytes));
+  }
+}
+
+void fuzz_log(const std::string& bytes) {
+  const Clues clues = scan_text(bytes);
+  promise(clues.line.size() < 10'000 && !contains(clues.line, "\x1b"), "the quoted line is short and clean");
+}
+
+void fuzz_source(const std::string& bytes) {
+  const std::string broken = source_of(bytes, Variant::broken);
+  const std::string fixed = source_of(bytes, Variant::fixed);
+  promise(source_difference(broken, fixed).empty() == (broken == fixed), "a difference shows");
+  kernels_named_in(bytes, {{"store.cu", bytes}, {"limits.h", "\"store.cu\""}});
+}
+
+void fuzz_markdown(const std::string& bytes) {
+  promise(without_code(bytes).size() == bytes.size(), "code is blanked in place");
+  without_outside_links("docs/page.md", {{"docs/page.md", without_html(bytes)}});
+  lesson_as_text(bytes);
+}
+
+}  // namespace
+
+void fuzz(const std::string& target, const std::string& bytes) {
+  static const std::map<std::string, void (*)(const std::string&)> targets{
+      {"encoding", fuzz_encoding}, {"yaml", fuzz_yaml},       {"json", fuzz_json},
+      {"version", fuzz_version},   {"outcome", fuzz_outcome}, {"rules", fuzz_rules},
+      {"lesson", fuzz_lesson},     {"record", fuzz_record},   {"hosts", fuzz_hosts},
+      {"marks", fuzz_marks},       {"log", fuzz_log},         {"source", fuzz_source},
+      {"markdown", fuzz_markdown}, {"probe", fuzz_probe},     {"own-files", fuzz_own_files}};
+  try {
+    targets.at(target)(bytes);
+  } catch (const InputError& refusal) {
+    promise(*refusal.what() != '\0', "a refusal names its cause");
+  }
+}
+
+}  // namespace misfire
