@@ -1,8 +1,21 @@
 # Builds the two programs of every case.
 
+# The lines of a lesson that match a pattern. A lesson begins with ASCII, so UTF-16 shows in its first two bytes.
+function(misfire_lesson_lines lesson pattern result)
+  file(READ "${lesson}" start LIMIT 2 HEX)
+  set(encoding UTF-8)
+  if(start MATCHES "^(fffe|..00)")
+    set(encoding UTF-16LE)
+  elseif(start MATCHES "^(feff|00)")
+    set(encoding UTF-16BE)
+  endif()
+  file(STRINGS "${lesson}" lines ENCODING ${encoding} REGEX "${pattern}")
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
 # Sets arch, code and flags from a lesson's front matter. The index checks this reading against a YAML parser's.
 function(misfire_read_recipe lesson variant)
-  file(STRINGS "${lesson}" lines ENCODING UTF-8 REGEX "^(---|[a-z_]+ *:| +[a-z_]+ *:)")
+  misfire_lesson_lines("${lesson}" "^(---|[a-z_]+ *:| +[a-z_]+ *:)" lines)
   set(top_code usual)
   set(fences 0)
   foreach(line IN LISTS lines)
@@ -77,7 +90,7 @@ function(misfire_case id source lesson)
       continue()
     endif()
     # A GPU cannot compile the PTX of a newer one, which is all that a build for many would have.
-    file(STRINGS "${lesson}" compiles_ptx REGEX "ptx_jit *: *[\"']?[TtYy]")
+    misfire_lesson_lines("${lesson}" "ptx_jit *: *[\"']?[TtYy]" compiles_ptx)
     if(compiles_ptx AND code STREQUAL "usual")
       set(code all-ptx)
     endif()
