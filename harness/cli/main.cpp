@@ -56,8 +56,7 @@ void add_run(CLI::App& app, Action& action) {
   add_number(command, "--device", options.device, 0, 1023, "The GPU to test, as CUDA numbers them");
   command.add_flag("--faults", options.settings.faults,
                    "Also run the cases that fault on the device and log an Xid");
-  command.add_flag("--quick", options.quick,
-                   "Only the founding scenarios and one case for each further error");
+  command.add_flag("--quick", options.quick, "Only the core cases and one case for each further error");
   command.add_flag("--no-gpu", options.no_gpu, "Run only the variants that need no GPU");
   command.add_flag("--plain", options.settings.plain, "One program at a time, without the fast start-up");
   command.add_flag("--show", options.show, "Show what each program prints, one at a time");
@@ -124,6 +123,7 @@ void add_explain(CLI::App& app, Action& action) {
   command.add_option("text", options.words,
                      "A number, name, message, case id or log file; standard input if none");
   command.add_flag("--json", options.json, "Print JSON");
+  command.footer("Exit codes: 0 an error or a case was found, 1 no match, 2 bad usage or input.");
 }
 
 void add_book(CLI::App& app, Action& action) {

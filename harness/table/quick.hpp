@@ -1,4 +1,4 @@
-// The cases of --quick: the founding scenarios, and one case for each further error code.
+// The cases of --quick: the core cases, and one case for each further error code.
 #pragma once
 
 #include "corpus/corpus.hpp"
