@@ -83,15 +83,14 @@ void Node::allow_only(const Strings& names) const {
 }
 
 void Node::refuse_misspelt(const Strings& names) const {
-  constexpr size_t max_slips = 2;
   const std::vector<Node>& given = entries();
   for (size_t i = 0; i < names.size(); ++i) {
     const std::string& name = names[i];
     if (i < given.size() && given[i].key == name) continue;
     if (std::ranges::find(given, name, &Node::key) != given.end()) continue;
     for (const Node& entry : given) {
-      if (entry.key.size() > name.size() + max_slips || contains(names, entry.key)) continue;
-      if (edit_distance(lower(entry.key), name) <= max_slips) entry.fail(unknown("key", entry.key, {name}));
+      if (!contains(names, entry.key) && is_slip_for(entry.key, name))
+        entry.fail(unknown("key", entry.key, {name}));
     }
   }
 }

@@ -8,6 +8,7 @@
 #include <numeric>
 
 namespace misfire {
+namespace {
 
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> row(to.size() + 1);
@@ -21,6 +22,13 @@ size_t edit_distance(std::string_view from, std::string_view to) {
     }
   }
   return row.back();
+}
+
+}  // namespace
+
+bool is_slip_for(std::string_view word, std::string_view proper) {
+  constexpr size_t max_slips = 2;
+  return word.size() <= proper.size() + max_slips && edit_distance(lower(word), lower(proper)) <= max_slips;
 }
 
 std::string_view trim(std::string_view text) {

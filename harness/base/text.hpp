@@ -19,7 +19,9 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 bool contains(const Strings& list, std::string_view item);
 bool contains(std::string_view text, std::string_view part);
 std::optional<int> to_int(std::string_view text);
-size_t edit_distance(std::string_view from, std::string_view to);
+
+// Whether `word` is within two letters of `proper`, in any letter case.
+bool is_slip_for(std::string_view word, std::string_view proper);
 
 // "1 case", "2 cases".
 std::string counted(size_t count, std::string_view noun);

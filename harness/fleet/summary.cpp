@@ -42,11 +42,14 @@ Summary summarise(const Record& record, const std::string& file, Observations& s
                   .made_a_mistake = verdict_of_case(record.results) != Verdict::skipped};
   summary.observations.reserve(record.results.size());
   for (const Result& result : record.results) {
+    const std::string outcome = result.ran() ? spell(result.outcome) : "";
+    const bool belied =
+        result.verdict == Verdict::pass && !result.expected.empty() && !contains(result.expected, outcome);
     const auto stored = shared.insert({.id = result.id,
                                        .variant = result.variant,
                                        .source = result.source,
-                                       .verdict = result.verdict,
-                                       .outcome = result.ran() ? spell(result.outcome) : "",
+                                       .verdict = belied ? Verdict::mismatch : result.verdict,
+                                       .outcome = outcome,
                                        .sticky = result.sticky,
                                        .expected = result.expected,
                                        .reason = result.reason,

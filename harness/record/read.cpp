@@ -18,14 +18,27 @@ std::map<std::string, std::string> read_map(const Node& node) {
   return values;
 }
 
+// A name that this version does not know may be a newer CUDA's, unless it is nearly that of its own code.
+Failure read_failure(const Node& node) {
+  const Node& name = node.at("name");
+  Failure failure{node.at("call").text(), proper_error_name(name.text()), node.at("code").integer()};
+  if (!failure.name.empty()) return failure;
+  failure.name = name.text();
+  Strings names{nvrtc_name(failure.code)};
+  if (const ErrorCode* known = find_code(failure.code))
+    names.insert(names.end(), {std::string(known->runtime_name), std::string(known->driver_name)});
+  for (const std::string& proper : names) {
+    if (!proper.empty() && is_slip_for(failure.name, proper))
+      name.fail(unknown("error", failure.name, {proper}));
+  }
+  return failure;
+}
+
 Outcome read_outcome(const Node& result) {
   Outcome outcome;
   if (const Node* end = result.find("end")) outcome.end = end->text();
   if (const Node* errors = result.find("errors")) {
-    for (const Node& error : errors->items()) {
-      outcome.errors.push_back(
-          {error.at("call").text(), error.at("name").text(), error.at("code").integer()});
-    }
+    for (const Node& error : errors->items()) outcome.errors.push_back(read_failure(error));
   }
   return outcome;
 }
@@ -63,9 +76,6 @@ Result read_result(const Node& node) {
                 .reason = node.text_or_empty("reason"),
                 .transcript = node.text_or_empty("transcript")};
   require_consistent(result, node);
-  for (Failure& failure : result.outcome.errors) {
-    if (std::string name = proper_error_name(failure.name); !name.empty()) failure.name = std::move(name);
-  }
   if (const Node* value = node.find("expected")) result.expected = value->texts();
   if (!contains(result.expected, spell(result.outcome))) {
     std::ranges::transform(result.expected, result.expected.begin(), properly_spelt);

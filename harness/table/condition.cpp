@@ -33,9 +33,8 @@ bool holds(const Comparison& comparison, const std::optional<Version>& version) 
 // A set of bounds cuts a dimension into stretches, each of which begins at a bound, just past one, or at
 // zero.
 std::vector<std::optional<Version>> samples(const Dimension* dimension,
-                                            const std::vector<const Condition*>& all, bool may_be_absent) {
+                                            const std::vector<const Condition*>& all) {
   std::vector<std::optional<Version>> found{Version{}};
-  if (may_be_absent) found.emplace_back();
   for (const Condition* condition : all) {
     for (const Comparison& comparison : *condition) {
       if (comparison.dimension != dimension || !comparison.bound) continue;
@@ -56,20 +55,33 @@ bool holds_along(const Condition& condition, const Dimension* dimension,
   });
 }
 
-// Tries each stretch of one dimension after another, keeping the rivals that still hold there.
+bool asks_nothing_from(const Condition& condition, size_t depth) {
+  return std::ranges::none_of(condition, [&](const Comparison& comparison) {
+    return std::find(dimensions.begin() + depth, dimensions.end(), comparison.dimension) != dimensions.end();
+  });
+}
+
+// Tries each stretch of one dimension after another, keeping the rivals that still hold there. A platform
+// without a GPU has only a runtime.
 bool escapes(const Condition& condition, const std::vector<const Condition*>& rivals, size_t depth,
-             bool gpu_is_optional) {
-  if (depth == dimensions.size()) return rivals.empty();
+             bool has_gpu) {
+  if (std::ranges::any_of(rivals, [&](const Condition* rival) { return asks_nothing_from(*rival, depth); }))
+    return false;
+  if (depth == dimensions.size()) return true;
   const Dimension* dimension = dimensions.at(depth);
   std::vector<const Condition*> all = rivals;
   all.push_back(&condition);
-  for (const auto& version : samples(dimension, all, gpu_is_optional && dimension != &by_runtime)) {
+  const std::vector<std::optional<Version>> absent(1);
+  std::vector<std::vector<const Condition*>> stretches;
+  for (const auto& version : has_gpu || dimension == &by_runtime ? samples(dimension, all) : absent) {
     if (!holds_along(condition, dimension, version)) continue;
     std::vector<const Condition*> left = rivals;
     std::erase_if(left, [&](const Condition* rival) { return !holds_along(*rival, dimension, version); });
-    if (escapes(condition, left, depth + 1, gpu_is_optional)) return true;
+    if (std::ranges::find(stretches, left) == stretches.end()) stretches.push_back(std::move(left));
   }
-  return false;
+  std::ranges::sort(stretches, {}, std::ranges::size);  // The likeliest way out first.
+  return std::ranges::any_of(stretches,
+                             [&](const auto& left) { return escapes(condition, left, depth + 1, has_gpu); });
 }
 
 }  // namespace
@@ -99,7 +111,7 @@ bool is_reachable(const Condition& condition, const std::vector<Condition>& earl
   std::vector<const Condition*> rivals;
   rivals.reserve(earlier.size());
   for (const Condition& rival : earlier) rivals.push_back(&rival);
-  return escapes(condition, rivals, 0, gpu_is_optional);
+  return escapes(condition, rivals, 0, true) || (gpu_is_optional && escapes(condition, rivals, 0, false));
 }
 
 }  // namespace misfire

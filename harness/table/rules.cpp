@@ -10,6 +10,7 @@ namespace misfire {
 namespace {
 
 constexpr size_t max_rules_by_hand = 32;
+constexpr const char* no_platform = "this rule can never match: no platform meets its 'when'";
 
 std::string read_outcome(const Node& node) {
   if (node.kind == Node::Kind::list) node.fail("write several outcomes as {one_of: [...]}");
@@ -59,8 +60,7 @@ void require_reachable(const Rule& rule, const std::vector<Rule>& earlier, const
   if (earlier.size() >= max_rules_by_hand)
     node.fail(fmt::format("more than {} rules for a case", max_rules_by_hand));
   const bool gpu_is_optional = subject.broken.needs.gpus == 0;
-  if (!is_reachable(rule.when, {}, gpu_is_optional))
-    node.fail("this rule can never match: no platform meets its 'when'");
+  if (!is_reachable(rule.when, {}, gpu_is_optional)) node.fail(no_platform);
   for (const auto& [variant, outcomes] : rule.allowed) {
     std::vector<Condition> rivals;
     for (const Rule& rival : earlier) {
@@ -102,6 +102,7 @@ Rules parse_rules(const std::string& text, const fs::path& file, const Corpus& c
     for (const Node& node : entry.items()) {
       Rule rule = read_rule(node, *subject, accepted);
       if (!accepted) require_reachable(rule, rules[id], *subject, node);
+      if (!is_reachable(rule.when, {}, true)) node.fail(no_platform);
       rules[id].push_back(std::move(rule));
     }
   }

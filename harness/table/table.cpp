@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/error.hpp"
+#include "table/rule_files.hpp"
 
 namespace misfire {
 
@@ -84,12 +85,15 @@ Table read_table(const std::vector<fs::path>& folders, const Corpus& corpus) {
   Rules rules;
   std::vector<Record> evidence;
   for (const fs::path& folder : folders) {
-    std::vector<fs::path> files = files_in(folder, {".yaml", ".yml"});
-    std::ranges::stable_partition(
-        files, [](const fs::path& file) { return file.filename() == accepted_rules_file; });
-    for (const fs::path& file : files) {
-      for (auto& [id, list] : read_rules(file, corpus))
+    std::map<std::string, fs::path> homes;  // Of each case's rules: a family may have a .yaml and a .yml.
+    for (const fs::path& file : rule_files_in(folder, corpus)) {
+      for (auto& [id, list] : read_rules(file, corpus)) {
+        if (file.filename() != accepted_rules_file && !homes.emplace(id, file).second) {
+          throw InputError(fmt::format("{}: {} has rules in {} too; keep them in one file", file.string(), id,
+                                       homes[id].string()));
+        }
         std::ranges::move(list, std::back_inserter(rules[id]));
+      }
     }
     if (!fs::is_directory(folder / "runs")) continue;
     for (const fs::path& file : files_in(folder / "runs", {".json"})) evidence.push_back(read_record(file));

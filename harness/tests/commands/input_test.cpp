@@ -1,5 +1,6 @@
 // Files as people save them read like clean ones, a typo is refused, and text stays text.
 #include "base/encoding.hpp"
+#include "corpus/lesson.hpp"
 #include "installation.hpp"
 #include "tests/saved_forms.hpp"
 
@@ -61,6 +62,20 @@ TEST(SavedFile, ARecord) {
   }
 }
 
+TEST(SavedFile, ALesson) {
+  const std::string text = "---\ntitle: Zoë’s 🐛\nflags: -G\nbroken:\n  needs:\n    arch: sm_90\n---\nWhy.\n";
+  const Installation site;
+  for (const auto& [form, bytes] : saved_forms(text)) {
+    site.write("lesson.md", bytes);
+    const Lesson lesson = parse_lesson(read_text(site.file("lesson.md")));
+    const Case subject = read_front_matter(lesson.front_matter);
+    EXPECT_EQ(
+        join({subject.title, subject.fixed.flags, subject.broken.needs.arch.value().text, lesson.body}, "|"),
+        "Zoë’s 🐛|-G|90|Why.\n")
+        << form;
+  }
+}
+
 TEST(SavedFile, AHostList) {
   Installation site;
   site.add({});
@@ -93,6 +108,37 @@ TEST(Typo, InATableIsRefusedWithItsPlaceAndTheNearestWord) {
   EXPECT_TRUE(are(site.notes(), {}));
 }
 
+TEST(Typo, InTheNameOrPlaceOfATableIsRefused) {
+  for (const auto& [file, message] : {std::pair{"demo.yaml.txt", "name it demo.yaml"},
+                                      {"demo.ymal", "name it demo.yaml"},
+                                      {"demo", "name it demo.yaml"},
+                                      {"expected/demo.yaml", "did you mean own/expected?"}}) {
+    Installation site;
+    site.add({});
+    site.write(fs::path("own") / file, "case: [{broken: ok}]");
+    EXPECT_TRUE(fails_with(site.run({"--expected", "own"}), 2, message)) << file;
+  }
+}
+
+TEST(Typo, IsNotANoteOrABackupBesideATableButASecondFileForACaseIs) {
+  Installation site;
+  site.add({});
+  for (const std::string file : {"notes.txt", "demo.md", "demo.yaml.off"})
+    site.write("own/" + file, "case: [{broken: ok}]");
+  EXPECT_TRUE(exits(site.run({"--expected", "own"}), 0));
+  for (const std::string file : {"demo.yaml", "demo.yml"}) site.write("own/" + file, "case: [{broken: ok}]");
+  EXPECT_TRUE(fails_with(site.run({"--expected", "own"}), 2, "demo/case has rules in own/demo.yaml too"));
+}
+
+TEST(Typo, InAnAcceptedRuleThatCanNeverMatchIsRefused) {
+  Installation site;
+  site.add({});
+  for (const std::string when : {"arch: '<80, >90'", "arch: none, driver: 580"}) {
+    site.write("own/accepted.yaml", "demo/case: [{source: a, reason: b, broken: ok, when: {" + when + "}}]");
+    EXPECT_TRUE(fails_with(site.run({"--expected", "own"}), 2, "accepted.yaml:1: this rule can never match"));
+  }
+}
+
 TEST(Typo, InARecordIsRefusedByEveryCommandThatReadsOne) {
   Installation site;
   site.add({});
@@ -105,6 +151,7 @@ TEST(Typo, InARecordIsRefusedByEveryCommandThatReadsOne) {
             "duplicate key 'complete'"},
            {replace_all(text, "\"sticky\"", "\"stikcy\""), "unknown key 'stikcy'; did you mean 'sticky'?"},
            {replace_all(text, "\"driver\"", "\"Driver\""), "bad.json:8: unknown key 'Driver'"},
+           {replace_all(text, "InvalidValue", "InvalidVlaue"), "did you mean 'cudaErrorInvalidValue'?"},
            {text.substr(0, text.size() / 2), "not valid JSON"},
        }) {
     site.write("bad.json", bad);
@@ -114,6 +161,14 @@ TEST(Typo, InARecordIsRefusedByEveryCommandThatReadsOne) {
     EXPECT_NE(fleet.status, 0);
     EXPECT_TRUE(has(fleet.out + fleet.err, message));
   }
+}
+
+TEST(Typo, ThatTurnsAMismatchIntoAPassDoesNotGetPastFleet) {
+  Installation site;
+  site.add({.broken = "works"});
+  ASSERT_TRUE(exits(site.run(), 1));
+  site.write("run.json", replace_all(read_text(site.file("run.json")), "mismatch", "pass"));
+  EXPECT_TRUE(exits(site.misfire({"fleet", "run.json"}), 1));
 }
 
 TEST(Limit, AnEndlessFileIsRefused) {

@@ -37,7 +37,8 @@ Condition condition_of(const std::string& when) {
 Condition any_condition() {
   const std::string driver = fmt::format("driver: '{}{}'", any_sign(), dotted(any_driver(1 + any_below(2))));
   const std::string arch = fmt::format("arch: '{}{}'", any_sign(), any_of(Numbers{80, 90}));
-  return condition_of(any_of(Strings{driver, arch, driver + "\n" + arch}));
+  return condition_of(any_of(Strings{driver, arch, driver + "\n" + arch, "arch: none", "driver: '!=none'",
+                                     "arch: none\n" + driver}));
 }
 
 // One platform from every stretch between the bounds that any_condition draws.
@@ -85,8 +86,11 @@ TEST(ConditionProperty, SpellingChangesNothing) {
 }
 
 TEST(ConditionProperty, ARuleIsReachableExactlyIfSomePlatformReachesIt) {
-  const std::vector<Platform> platforms = every_platform();
+  const std::vector<Platform> with_gpus = every_platform();
   for_all([&] {
+    const bool gpu_is_optional = any_flag();
+    std::vector<Platform> platforms = with_gpus;
+    if (gpu_is_optional) platforms.emplace_back();
     std::vector<Condition> earlier(any_below(5));
     for (Condition& rival : earlier) rival = any_condition();
     const Condition condition = any_condition();
@@ -94,7 +98,7 @@ TEST(ConditionProperty, ARuleIsReachableExactlyIfSomePlatformReachesIt) {
       return holds(condition, platform) &&
              std::ranges::none_of(earlier, [&](const Condition& rival) { return holds(rival, platform); });
     });
-    RC_ASSERT(is_reachable(condition, earlier, false) == reached);
+    RC_ASSERT(is_reachable(condition, earlier, gpu_is_optional) == reached);
   });
 }
 

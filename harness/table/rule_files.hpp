@@ -1,0 +1,13 @@
+// Finds the files of rules in a folder, and refuses those that would be passed over without a word.
+#pragma once
+
+#include <vector>
+
+#include "corpus/corpus.hpp"
+
+namespace misfire {
+
+// In the order in which their rules count. Throws InputError.
+std::vector<fs::path> rule_files_in(const fs::path& folder, const Corpus& corpus);
+
+}  // namespace misfire
