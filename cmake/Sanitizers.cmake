@@ -7,7 +7,8 @@ target_link_options(sanitized INTERFACE -fsanitize=address,undefined)
 target_link_libraries(misfire-core PUBLIC sanitized)
 
 if(MISFIRE_FUZZ)
-  target_compile_options(misfire-core PUBLIC -fsanitize=fuzzer-no-link -Wno-deprecated-declarations)
+  target_compile_options(misfire-core PUBLIC -fsanitize=fuzzer-no-link -Wno-deprecated-declarations
+                         "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/tests/fuzz/untraced.txt")
   add_executable(fuzzer tests/fuzz/entry.cpp tests/fuzz/targets.cpp)
   target_link_libraries(fuzzer PRIVATE misfire-core -fsanitize=fuzzer)
   return()

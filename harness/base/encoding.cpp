@@ -102,6 +102,15 @@ std::string decode(std::string bytes) {
   return replace_all(replace_all(std::move(bytes), "\r\n", "\n"), "\r", "\n");
 }
 
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const size_t length = byte_at(text, 0) < 0x80 ? 1 : printable_length(text);
+    if (length == 0) return false;
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
 std::string printable(std::string_view text) { return spelt_out(text, ""); }
 
 std::string printable_lines(std::string_view text) { return spelt_out(text, "\n\t"); }

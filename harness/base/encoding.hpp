@@ -17,6 +17,9 @@ size_t append_utf16(std::string& out, std::string_view bytes, Encoding encoding)
 // A whole file as UTF-8 with LF line ends and no byte order mark.
 std::string decode(std::string bytes);
 
+// Whether all that is not ASCII is printable UTF-8.
+bool is_utf8(std::string_view text);
+
 // Valid UTF-8 in which invalid bytes and control characters are spelt out, such as \x1b.
 std::string printable(std::string_view text);
 std::string printable_lines(std::string_view text);  // The same, keeping newlines and tabs.

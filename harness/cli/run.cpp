@@ -7,6 +7,7 @@
 #include "platform/query.hpp"
 #include "report/junit.hpp"
 #include "report/run_report.hpp"
+#include "run/gate.hpp"
 #include "run/interrupt.hpp"
 #include "table/quick.hpp"
 
@@ -113,12 +114,14 @@ bool is_switched_on(const char* variable) {
   return value && !contains(Strings{"", "0", "off", "no", "false"}, lower(value));
 }
 
+// Under CTest, only a machine that has no GPU at all may skip the cases that need one.
+bool may_go_without_gpu(const Machine& machine) {
+  return !machine.why_no_gpu.empty() && !machine.gpu_is_broken && !is_switched_on("MISFIRE_REQUIRE_GPU");
+}
+
 }  // namespace
 
 Exit run_command(const Layout& layout, const RunOptions& options) {
-  const Corpus corpus = read_corpus(layout.index());
-  const Table table = read_table(table_folders(layout, options.expected), corpus);
-  const Selection selection = choose(corpus, table, options);
   std::optional<Version> required_driver;
   if (!options.require_driver.empty())
     required_driver = by_driver.read_option("--require-driver", options.require_driver);
@@ -130,13 +133,18 @@ Exit run_command(const Layout& layout, const RunOptions& options) {
     throw InputError("--out and --junit name the same file");
   }
 
-  catch_interrupts();
   try {
+    const Corpus corpus = read_corpus(layout.index());
+    const Table table = read_table(table_folders(layout, options.expected), corpus);
+    const Selection selection = choose(corpus, table, options);
+    catch_interrupts();
     const Launcher launcher(layout, options.timeout);
     const Machine machine = query_machine(
         launcher, {.gpu = !options.no_gpu, .device = options.device, .nvrtc = needs_nvrtc(selection)});
     return run_on(machine, selection, table, launcher, options, required_driver);
-  } catch (const RunError& error) {
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::exception& error) {
     print_error(error.what());
     return save({.host = options.host, .complete = false, .stopped = error.what()}, options);
   }
@@ -146,12 +154,13 @@ Exit ctest_fixture_command(const Layout& layout, const fs::path& folder) {
   catch_interrupts();
   const Machine machine = query_machine(Launcher(layout, default_timeout), {});
   fs::create_directories(folder);
+  Gate(folder).reopen();
   write_text(folder / "machine.json", dump(to_json(machine), 1));
   if (machine.why_no_gpu.empty()) {
     print_text(full_name(machine.platform) + "\n");
     return Exit::ok;
   }
-  if (is_switched_on("MISFIRE_REQUIRE_GPU")) throw RunError("no usable GPU: " + machine.why_no_gpu);
+  if (!may_go_without_gpu(machine)) throw RunError("no usable GPU: " + machine.why_no_gpu);
   print_text(
       fmt::format("No usable GPU, so the cases that need one will be skipped: {}\n", machine.why_no_gpu));
   return Exit::ok;
@@ -168,7 +177,7 @@ Exit ctest_case_command(const Layout& layout, const fs::path& folder, const std:
                                         .hold_driver = false,
                                         .gate_folder = folder},
                            .expected = overlay ? overlay : "",
-                           .no_gpu = !machine.why_no_gpu.empty() && !is_switched_on("MISFIRE_REQUIRE_GPU")};
+                           .no_gpu = may_go_without_gpu(machine)};
   const Table table = read_table(table_folders(layout, options.expected), corpus);
   catch_interrupts();
   return run_on(machine, corpus.select({id}), table, Launcher(layout, default_timeout), options,

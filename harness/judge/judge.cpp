@@ -5,20 +5,33 @@
 namespace misfire {
 namespace {
 
-// What CUDA answers while another program has the GPU, or its memory.
-bool met_a_neighbour(const Attempt& attempt) {
-  static const Strings signs{"cudaErrorDevicesUnavailable", "CUDA_ERROR_DEVICE_UNAVAILABLE",
-                             "cudaErrorMemoryAllocation", "CUDA_ERROR_OUT_OF_MEMORY"};
-  return !attempt.outcome.errors.empty() && contains(signs, attempt.outcome.errors.front().name);
+bool began_with(const Attempt& attempt, const Strings& errors) {
+  return !attempt.outcome.errors.empty() && contains(errors, attempt.outcome.errors.front().name);
 }
 
-// Such an answer says nothing about the platform, unless every attempt got it.
+// Without the attempts that met another program on the GPU: they say nothing about the platform. But a lack
+// of memory in every attempt is the platform's answer, since the probe finds room before and after.
 std::vector<Attempt> undisturbed(std::vector<Attempt> attempts, const Expectation& expectation) {
-  const auto is_disturbed = [&](const Attempt& one) {
-    return met_a_neighbour(one) && !is_as_expected(one, expectation);
+  const auto unexpected = [&](const Strings& errors) {
+    return [&expectation, errors](const Attempt& one) {
+      return began_with(one, errors) && !is_as_expected(one, expectation);
+    };
   };
-  if (!std::ranges::all_of(attempts, is_disturbed)) std::erase_if(attempts, is_disturbed);
+  const auto was_full = unexpected({"cudaErrorMemoryAllocation", "CUDA_ERROR_OUT_OF_MEMORY"});
+  if (!std::ranges::all_of(attempts, was_full)) std::erase_if(attempts, was_full);
+  std::erase_if(attempts, unexpected({"cudaErrorDevicesUnavailable", "CUDA_ERROR_DEVICE_UNAVAILABLE"}));
   return attempts;
+}
+
+// The attempt that decides the verdict, or none if all are as expected. A difference outranks a problem.
+const Attempt* most_telling(const std::vector<Attempt>& attempts, const Expectation& expectation) {
+  const Attempt* troubled = nullptr;
+  for (const Attempt& one : attempts) {
+    if (is_as_expected(one, expectation)) continue;
+    if (one.problem.empty()) return &one;
+    if (!troubled) troubled = &one;
+  }
+  return troubled;
 }
 
 }  // namespace
@@ -42,9 +55,8 @@ Result skipped(const Case& subject, Variant variant, const Expectation& expectat
 Result judge(const Case& subject, Variant variant, const Expectation& expectation,
              const std::vector<Attempt>& attempts) {
   const std::vector<Attempt> counted = undisturbed(attempts, expectation);
-  const auto telling =
-      std::ranges::find_if(counted, [&](const Attempt& one) { return !is_as_expected(one, expectation); });
-  const Attempt& shown = telling == counted.end() ? counted.front() : *telling;
+  const Attempt* telling = most_telling(counted, expectation);
+  const Attempt& shown = telling ? *telling : attempts.front();
   const auto agrees = [&](const Attempt& one) { return one.problem.empty() && one.outcome == shown.outcome; };
 
   Result result = skipped(subject, variant, expectation, shown.problem);
@@ -55,7 +67,7 @@ Result judge(const Case& subject, Variant variant, const Expectation& expectatio
     result.reason =
         fmt::format("no rule in {}.yaml matches this platform; the outcome was \"{}\"; add one and run again",
                     subject.family(), spell(shown.outcome));
-  } else if (telling != counted.end()) {
+  } else if (telling) {
     result.verdict = std::ranges::all_of(counted, agrees) ? Verdict::mismatch : Verdict::flaky;
   } else if (counted.size() < attempts.size()) {
     result.verdict = Verdict::error;

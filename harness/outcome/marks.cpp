@@ -83,11 +83,26 @@ std::string take_ending(Attempt& attempt, const Progress& progress, const Finish
 }
 
 // The driver logs to standard error: "[time][thread][CUDA][E] text".
+size_t log_tag_in(const std::string& line) {
+  return line.starts_with('[') ? line.find("[CUDA][") : std::string::npos;
+}
+
+// No sound case does either. The driver's log may quote freed memory, so it can hold any bytes.
+std::string misconduct_of(const Finished& program) {
+  if (program.way == Finished::Way::exit && program.left_a_process)
+    return "the program left a process running";
+  for (const std::string& line : lines_of(program.output)) {
+    if (log_tag_in(line) == std::string::npos && !is_utf8(line))
+      return "the program printed invalid UTF-8: " + printable(line.substr(0, 80));
+  }
+  return "";
+}
+
 void take_output(Attempt& attempt, const std::string& output) {
   bool about_the_mistake = true;
   for (const std::string& line : lines_of(printable_lines(output))) {
     if (line == "checking whether the process can go on") about_the_mistake = false;
-    const size_t tag = line.starts_with('[') ? line.find("[CUDA][") : std::string::npos;
+    const size_t tag = log_tag_in(line);
     if (tag != std::string::npos) {
       const std::string text(trim(line.substr(line.find(']', tag + 6) + 1, 1000)));
       if (about_the_mistake && attempt.log.size() < max_log_lines && !contains(attempt.log, text)) {
@@ -119,6 +134,7 @@ Attempt read_attempt(const Finished& program) {
   const std::string problem = take_ending(attempt, progress, program);
   // A flood is cut off anywhere, also in the middle of a mark.
   if (attempt.problem.empty() || program.way == Finished::Way::flood) attempt.problem = problem;
+  if (attempt.problem.empty()) attempt.problem = misconduct_of(program);
   return attempt;
 }
 

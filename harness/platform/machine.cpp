@@ -20,6 +20,7 @@ Machine read_machine(const Node& node) {
   Machine machine{.platform = read_platform(node.at("platform")),
                   .device = node.at("device").text(),
                   .why_no_gpu = node.at("why_no_gpu").text(),
+                  .gpu_is_broken = node.at("gpu_is_broken").flag(),
                   .visible_devices = node.at("visible_devices").texts(),
                   .free_mib = node.at("free_mib").integer(),
                   .pageable_access = node.at("pageable_access").flag(),
@@ -36,6 +37,7 @@ Json to_json(const Machine& machine) {
   json["platform"] = to_json(machine.platform);
   json["device"] = machine.device;
   json["why_no_gpu"] = machine.why_no_gpu;
+  json["gpu_is_broken"] = machine.gpu_is_broken;
   json["visible_devices"] = machine.visible_devices;
   json["free_mib"] = machine.free_mib;
   json["pageable_access"] = machine.pageable_access;

@@ -16,9 +16,10 @@ void note_library(Libraries& libraries, const std::string& path);
 
 struct Machine {
   Platform platform;
-  std::string device;       // The PCI address, and the slice's UUID under MIG.
-  std::string why_no_gpu;   // Empty if there is a usable one.
-  Strings visible_devices;  // As CUDA_VISIBLE_DEVICES names them, with the GPU under test first.
+  std::string device;          // The PCI address, and the slice's UUID under MIG.
+  std::string why_no_gpu;      // Empty if there is a usable one.
+  bool gpu_is_broken = false;  // There is one, or may be, and it is not usable.
+  Strings visible_devices;     // As CUDA_VISIBLE_DEVICES names them, with the GPU under test first.
   int free_mib = 0;
   bool pageable_access = false;
   bool exclusive_process = false;

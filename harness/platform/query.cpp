@@ -83,6 +83,7 @@ Machine query_machine(const Launcher& launcher, const Query& query) {
   if (machine.why_no_gpu.empty()) {
     take_gpu(machine, report, query.device);
   } else {
+    machine.gpu_is_broken = query.gpu && report.number("absent") == 0;
     machine.libraries.erase("libcuda");
   }
   machine.why_no_nvrtc = "it was not tried";

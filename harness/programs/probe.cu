@@ -59,8 +59,17 @@ const char* likely_cause(cudaError_t error) {
   }
 }
 
+// As against a GPU that is there and does not work.
+bool means_no_gpu(cudaError_t error) {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  return error == cudaErrorNoDevice || error == cudaErrorStubLibrary ||
+         (error == cudaErrorInsufficientDriver && driver == 0);
+}
+
 void require(cudaError_t error, const char* call) {
   if (error == cudaSuccess) return;
+  SAY("absent %d\n", means_no_gpu(error));
   SAY("failed %s [%s: %s]\n", likely_cause(error), call, cudaGetErrorName(error));
   std::exit(1);
 }

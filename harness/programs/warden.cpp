@@ -3,8 +3,9 @@
 //   warden FOLDER PROGRAM [ARGUMENT...]
 //
 // Descriptor 0 is a lifeline: when it closes, the program is killed. 1 to 3 are passed on. On 4 the warden
-// reports "exit N", "signal N" or "not-started ERRNO". The program's variables arrive with a '+' in front, so
-// that LD_PRELOAD and its kin do not act on the warden.
+// reports "exit N", "signal N" or "not-started ERRNO", and then "stray" for each process that outlived the
+// program. The program's variables arrive with a '+' in front, so that LD_PRELOAD and its kin do not act on
+// the warden.
 #include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -113,10 +114,12 @@ int main(int count, char** words) {
   if (told_to_stop == 0 && WIFEXITED(status)) dprintf(report, "exit %d\n", WEXITSTATUS(status));
   if (told_to_stop == 0 && WIFSIGNALED(status)) dprintf(report, "signal %d\n", WTERMSIG(status));
 
-  for (pid_t ended = 0; (ended = waitpid(-1, nullptr, WNOHANG)) >= 0;) {
-    if (ended > 0) continue;
-    kill_children();
-    waitpid(-1, nullptr, 0);
+  for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) >= 0;) {
+    if (ended == 0) {
+      kill_children();
+      waitpid(-1, &status, 0);
+    }
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) dprintf(report, "stray\n");
   }
   return 0;
 }

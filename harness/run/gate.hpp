@@ -1,5 +1,4 @@
-// Lets programs use the GPU together, or one alone. It is made of file locks, so it also holds under ctest
-// -j.
+// Lets programs use the GPU together, one alone, or none. It is made of files, so it holds under CTest too.
 #pragma once
 
 #include <fcntl.h>
@@ -10,7 +9,8 @@ namespace misfire {
 
 class Gate {
  public:
-  explicit Gate(const fs::path& folder) : queue_(folder / "queue.lock"), gpu_(folder / "gpu.lock") {
+  explicit Gate(const fs::path& folder)
+      : queue_(folder / "queue.lock"), gpu_(folder / "gpu.lock"), notice_(folder / "closed") {
     for (const fs::path& file : {queue_, gpu_})
       Descriptor(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)).close();
   }
@@ -21,9 +21,15 @@ class Gate {
     return lock(gpu_, sharing);
   }
 
+  // Once the GPU is lost, no other test has to wait to find that out.
+  void close(const std::string& reason) const { write_text(notice_, reason); }
+  void reopen() const { fs::remove(notice_); }
+  std::string why_closed() const { return fs::exists(notice_) ? read_text(notice_) : ""; }
+
  private:
   fs::path queue_;
   fs::path gpu_;
+  fs::path notice_;
 };
 
 }  // namespace misfire

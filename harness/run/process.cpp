@@ -87,6 +87,7 @@ std::string_view drain(Descriptor& source, std::string& into) {
 void take_report(Finished& finished, const std::string& report) {
   const Strings words = split(report.substr(0, report.find('\n')), ' ');
   if (words.size() != 2) return;
+  finished.left_a_process = contains(report, "\nstray");
   finished.value = to_int(words[1]).value_or(0);
   if (words[0] == "exit") finished.way = Way::exit;
   if (words[0] == "signal") finished.way = Way::signal;

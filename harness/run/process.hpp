@@ -26,9 +26,10 @@ struct Finished {
   enum class Way { exit, signal, timeout, flood, not_started, stopped, lost };
 
   Way way = Way::lost;
-  int value = 0;       // The exit status, the signal, or why it did not start.
-  std::string output;  // Standard output and error, in the order written.
-  std::string marks;   // Descriptor 3.
+  int value = 0;                // The exit status, the signal, or why it did not start.
+  std::string output;           // Standard output and error, in the order written.
+  std::string marks;            // Descriptor 3.
+  bool left_a_process = false;  // Which the warden has killed.
   int milliseconds = 0;
 
   bool succeeded() const { return way == Way::exit && value == 0; }

@@ -91,6 +91,7 @@ class Runner {
 
   void leave_if_stopped() {
     if (interrupt_signal() != 0) stop("interrupted by " + signal_name(interrupt_signal()));
+    if (const std::string reason = gate_.why_closed(); !reason.empty()) stop(reason);
     if (stop_source_.stop_requested()) throw Stopped();
   }
 
@@ -165,7 +166,11 @@ class Runner {
     leave_if_stopped();
     if (!machine_.platform.has_gpu()) return;
     const std::string failure = why_gpu_is_unusable(launcher_, machine_);
-    if (!failure.empty() && interrupt_signal() == 0) stop("the GPU stopped answering: " + failure);
+    if (!failure.empty() && interrupt_signal() == 0) {
+      const std::string reason = "the GPU stopped answering: " + failure;
+      stop(reason);
+      gate_.close(reason);
+    }
     leave_if_stopped();
   }
 

@@ -87,6 +87,41 @@ TEST(GpuState, IsBusyOrFullForAMomentOnly) {
   }
 }
 
+TEST(GpuState, BusyEveryTimeIsNoFinding) {
+  Installation site;
+  site.add({.broken = "launch 46 cudaErrorDevicesUnavailable; finish 1"});
+  EXPECT_TRUE(exits(site.run(), 3));
+  EXPECT_TRUE(has(site.results({"verdict", "reason"}).at(0), "error | the GPU was busy or full"));
+}
+
+TEST(GpuState, ThatIsThereAndUnusableFailsPlainCtest) {
+  for (const std::string probe :
+       {"kill -SEGV $$", "free_mib=100", "mark absent 0; mark failed busy; exit 1"}) {
+    Installation site;
+    site.add({});
+    site.set_probe({.on_gpu = probe});
+    EXPECT_TRUE(fails_with(site.misfire({"ctest", "state"}), 3, "no usable GPU")) << probe;
+    EXPECT_TRUE(fails_with(site.misfire({"ctest", "state", "demo/case"}), 3, "no usable GPU")) << probe;
+  }
+}
+
+TEST(GpuState, ThatDiesUnderCtestFailsTheOtherTestsAtOnce) {
+  Installation site;
+  site.set_probe({.on_gpu = R"([ ! -e "$WORK/dead" ] || { note probed; mark failed lost; exit 1; })"});
+  site.add({.id = "demo/a", .broken = R"(: >"$WORK/dead"; launch 999 cudaErrorUnknown; finish 1)"});
+  site.add({.id = "demo/b", .broken = "note ran; refused"});
+  ASSERT_TRUE(exits(site.misfire({"ctest", "state"}), 0));
+  EXPECT_TRUE(exits(site.misfire({"ctest", "state", "demo/a"}), 3));
+  const Reply later = site.misfire({"ctest", "state", "demo/b"});
+  EXPECT_TRUE(exits(later, 3));
+  EXPECT_TRUE(has(later.out, "the GPU stopped answering: lost"));
+  EXPECT_TRUE(are(site.notes(), {"probed"}));
+
+  fs::remove(site.file("dead"));
+  ASSERT_TRUE(exits(site.misfire({"ctest", "state"}), 0));
+  EXPECT_TRUE(exits(site.misfire({"ctest", "state", "demo/b"}), 0));
+}
+
 TEST(GpuState, OutOfMemoryEveryTimeOnAGpuWithRoomIsAFinding) {
   Installation site;
   site.add({.broken = "launch 2 cudaErrorMemoryAllocation; finish 1"});

@@ -46,7 +46,8 @@ struct ProbeDouble {
   std::string on_gpu;  // Runs before a GPU is described.
 };
 
-inline const ProbeDouble probe_without_gpu{.on_gpu = "mark failed the driver finds no GPU; exit 1"};
+inline const ProbeDouble probe_without_gpu{.on_gpu =
+                                               "mark absent 1; mark failed the driver finds no GPU; exit 1"};
 
 struct Reply {
   int status = 0;  // The exit code, or minus the signal.

@@ -50,6 +50,12 @@ TEST(Interrupt, DuringThePlatformQuery) {
   EXPECT_TRUE(are(site.survivors(), {}));
 }
 
+TEST(Interrupt, EndsARunWhoseRecordNobodyReads) {
+  Installation site;
+  site.add({.broken = "signal_harness TERM; exec sleep 600"});
+  EXPECT_TRUE(exits(site.shell("mkfifo pipe; misfire run --out pipe"), 3));
+}
+
 TEST(Interrupt, AHangUpUnderNohupStopsNothing) {
   Installation site;
   site.add({.broken = "signal_harness HUP; refused"});
@@ -63,6 +69,15 @@ TEST(Interrupt, SigkillLeavesNoChildAndTheOldRecord) {
   EXPECT_TRUE(exits(site.run({"--jobs", "1"}), -SIGKILL));
   EXPECT_TRUE(are(site.survivors(std::chrono::seconds(20)), {}));
   EXPECT_EQ(read_text(site.file("run.json")), "the old record");
+}
+
+TEST(UnfinishedBuild, ReplacesAnOldPass) {
+  Installation site;
+  site.add({});
+  ASSERT_TRUE(exits(site.run(), 0));
+  fs::remove(site.layout().index());
+  EXPECT_TRUE(fails_with(site.run(), 3, "finish the build"));
+  EXPECT_EQ(row(site.record(), {"complete", "results"}), "false | []");
 }
 
 TEST(FailedWrite, LeavesTheOldRecordAndIsNoPass) {

@@ -1,4 +1,6 @@
 // Programs that hang, flood, crash or breed: none passes, stalls the run, or leaves anything behind.
+#include <sys/resource.h>
+
 #include "base/encoding.hpp"
 #include "installation.hpp"
 
@@ -52,8 +54,13 @@ TEST(UnrulyProgram, LeavesGrandchildrenHoldingItsPipes) {
   const std::string program = R"sh(
       sleep 3600 & track $!
       setsid sh -c 'sleep 3600 & echo $! >"$WORK/orphan"' &
-      await orphan; track "$(cat "$WORK/orphan")"; exit 0)sh";
-  EXPECT_TRUE(has(run_unruly(site, program, 3, {"--timeout", "3600"}), "error | null | the program exited"));
+      await orphan; track "$(cat "$WORK/orphan")"; works)sh";
+  EXPECT_TRUE(has(run_unruly(site, program, 3, {"--timeout", "3600"}), "the program left a process running"));
+}
+
+TEST(UnrulyProgram, IsNotOneWhoseChildHasEnded) {
+  Installation site;
+  EXPECT_TRUE(has(run_unruly(site, "sleep 0.01 & track $!; wait; works", 0), "pass | ok"));
 }
 
 TEST(UnrulyProgram, FloodsItsOutput) {
@@ -87,7 +94,7 @@ TEST(UnrulyProgram, KillsItsWarden) {
 
 TEST(UnrulyProgram, PrintsInvalidUtf8) {
   Installation site;
-  const std::string program = R"(track $$; printf 'bad \377\300\200 \033[2J\000 bytes\n'; exit 0)";
+  const std::string program = R"(track $$; printf 'bad \377\300\200 \033[2J\000 bytes\n'; works)";
   const std::string spelt_out = R"(bad \xff\xc0\x80 \x1b[2J\x00 bytes)";
   EXPECT_TRUE(has(run_unruly(site, program, 3), spelt_out));
   const Reply reply = site.run({"--show", "--junit", "junit.xml"});
@@ -95,6 +102,12 @@ TEST(UnrulyProgram, PrintsInvalidUtf8) {
     EXPECT_TRUE(has(text, spelt_out));
     EXPECT_EQ(text, printable_lines(text));
   }
+}
+
+TEST(UnrulyProgram, IsNotOneThatPrintsAccentsOrWhoseDriverLogsFreedMemory) {
+  Installation site;
+  const std::string program = R"(track $$; echo Zoë; printf '[1][2][CUDA][E] kernel \377\n'; works)";
+  EXPECT_TRUE(has(run_unruly(site, program, 0), "pass | ok"));
 }
 
 TEST(UnrulyProgram, IsMissingOrCannotBeStarted) {
@@ -111,6 +124,9 @@ TEST(UnrulyProgram, IsMissingOrCannotBeStarted) {
 }
 
 TEST(UnrulyProgram, CrashesAndLeavesNoCoreFile) {
+  rlimit allowed{};
+  getrlimit(RLIMIT_CORE, &allowed);
+  if (allowed.rlim_max < 4096) GTEST_SKIP() << "nothing may write a core file here";
   Installation site;
   site.add({.broken = "note blocks $(ulimit -c); mark enter launch; kill -SEGV $$",
             .rules = "[{broken: SIGSEGV}]"});

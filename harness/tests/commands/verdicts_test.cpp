@@ -160,6 +160,12 @@ TEST(ExitCode, NoGpuExits3AndReplacesTheOlderRecord) {
   EXPECT_EQ(row(site.record(), {"complete", "results"}), "false | []");
 }
 
+TEST(NoFalsePass, AFailedStartHidesNoDifference) {
+  Installation site;
+  site.add({.broken = "first_time && exit 9; works"});
+  EXPECT_TRUE(exits(site.run({"--repeat", "3"}), 1));
+}
+
 TEST(NoFalsePass, CrashBeforeTheMistake) { expect_error("kill -KILL $$", "before any watched call"); }
 
 TEST(NoFalsePass, CrashBetweenWatchedCalls) {
