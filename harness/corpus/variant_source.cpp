@@ -81,7 +81,7 @@ std::string source_of(const std::string& program, Variant variant) {
     } else if (directive == "#endif" && !open.empty()) {
       open.pop_back();
       if (in_resolved) continue;
-    } else if (in_resolved && directive.starts_with("#el")) {
+    } else if (in_resolved && directive.starts_with("#el") && contains(line, "el")) {
       OpenConditional& last = open.back();
       last.done |= last.taken;
       last.taken = !last.done;
