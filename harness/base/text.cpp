@@ -102,8 +102,10 @@ std::string unknown(std::string_view what, std::string_view word, const Strings&
   word = word.substr(0, 100);
   if (valid.empty()) return fmt::format("unknown {} '{}'", what, word);
   const std::string typed = lower(word);
-  const auto nearest = std::ranges::min_element(
-      valid, {}, [&](const std::string& candidate) { return edit_distance(typed, lower(candidate)); });
+  std::vector<size_t> distances;
+  distances.reserve(valid.size());
+  for (const std::string& candidate : valid) distances.push_back(edit_distance(typed, lower(candidate)));
+  const auto nearest = valid.begin() + (std::ranges::min_element(distances) - distances.begin());
   return fmt::format("unknown {} '{}'; did you mean '{}'?", what, word, *nearest);
 }
 

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <map>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "outcome/codes.hpp"
 
@@ -61,7 +62,7 @@ Outcome parse_outcome(std::string_view text, int line) {
       continue;
     }
     const std::string call(trim(part.substr(0, colon)));
-    if (call.empty() || call.find_first_of(" \t\n") != std::string::npos) {
+    if (call.empty() || contains(call, " ") || printable(call) != call) {
       throw LineError(line,
                       fmt::format("'{:.80}' is not one call and its error; separate calls with ';'", part));
     }

@@ -2,8 +2,9 @@
 
 #include <yaml-cpp/emitter.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
-#include "base/json.hpp"
 #include "outcome/outcome.hpp"
 
 namespace misfire {
@@ -130,8 +131,9 @@ std::string accepted_rules_text(const Rules& rules) {
       text += fmt::format("  - source: {}\n", yaml_quoted(rule.source));
       if (!when.empty()) text += fmt::format("    when: {{{}}}\n", join(when, ", "));
       for (const auto& [variant, outcomes] : rule.allowed) {
-        const std::string value =
-            outcomes.size() == 1 ? yaml_quoted(outcomes[0]) : "{one_of: " + dump(outcomes) + "}";
+        Strings quoted;
+        std::ranges::transform(outcomes, std::back_inserter(quoted), yaml_quoted);
+        const std::string value = quoted.size() == 1 ? quoted[0] : "{one_of: [" + join(quoted, ",") + "]}";
         text += fmt::format("    {}: {}\n", name_of(variant), value);
       }
       text += fmt::format("    reason: {}\n", yaml_quoted(rule.reason));
