@@ -1,6 +1,7 @@
 #include "table/condition.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.hpp"
 
@@ -61,10 +62,11 @@ bool asks_nothing_from(const Condition& condition, size_t depth) {
   });
 }
 
-// Tries each stretch of one dimension after another, keeping the rivals that still hold there. A platform
-// without a GPU has only a runtime.
+using Lacking = std::set<const Dimension*>;
+
+// Tries each stretch of one dimension after another, keeping the rivals that still hold there.
 bool escapes(const Condition& condition, const std::vector<const Condition*>& rivals, size_t depth,
-             bool has_gpu) {
+             const Lacking& lacking) {
   if (std::ranges::any_of(rivals, [&](const Condition* rival) { return asks_nothing_from(*rival, depth); }))
     return false;
   if (depth == dimensions.size()) return true;
@@ -73,7 +75,7 @@ bool escapes(const Condition& condition, const std::vector<const Condition*>& ri
   all.push_back(&condition);
   const std::vector<std::optional<Version>> absent(1);
   std::vector<std::vector<const Condition*>> stretches;
-  for (const auto& version : has_gpu || dimension == &by_runtime ? samples(dimension, all) : absent) {
+  for (const auto& version : lacking.contains(dimension) ? absent : samples(dimension, all)) {
     if (!holds_along(condition, dimension, version)) continue;
     std::vector<const Condition*> left = rivals;
     std::erase_if(left, [&](const Condition* rival) { return !holds_along(*rival, dimension, version); });
@@ -81,7 +83,7 @@ bool escapes(const Condition& condition, const std::vector<const Condition*>& ri
   }
   std::ranges::sort(stretches, {}, std::ranges::size);  // The likeliest way out first.
   return std::ranges::any_of(stretches,
-                             [&](const auto& left) { return escapes(condition, left, depth + 1, has_gpu); });
+                             [&](const auto& left) { return escapes(condition, left, depth + 1, lacking); });
 }
 
 }  // namespace
@@ -111,7 +113,10 @@ bool is_reachable(const Condition& condition, const std::vector<Condition>& earl
   std::vector<const Condition*> rivals;
   rivals.reserve(earlier.size());
   for (const Condition& rival : earlier) rivals.push_back(&rival);
-  return escapes(condition, rivals, 0, true) || (gpu_is_optional && escapes(condition, rivals, 0, false));
+  if (escapes(condition, rivals, 0, {})) return true;
+  // Without a GPU there is only a runtime. With one, libcuda's name may not give the driver's release.
+  return gpu_is_optional && (escapes(condition, rivals, 0, {&by_arch, &by_driver, &by_driver_api}) ||
+                             escapes(condition, rivals, 0, {&by_driver}));
 }
 
 }  // namespace misfire

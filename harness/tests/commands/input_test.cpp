@@ -139,6 +139,16 @@ TEST(Typo, InAnAcceptedRuleThatCanNeverMatchIsRefused) {
   }
 }
 
+TEST(Typo, IsNotARuleAcceptedForADriverOfUnknownRelease) {
+  Installation site;
+  site.set_probe({.on_gpu = "driver=1"});
+  site.add({.broken = "works"});
+  ASSERT_TRUE(exits(site.run(), 1));
+  ASSERT_EQ(row(site.record().at("platform"), {"arch", "driver"}), "90 | null");
+  ASSERT_TRUE(exits(site.misfire({"accept", "run.json", "--into", "own", "--reason", "ours"}), 0));
+  EXPECT_TRUE(exits(site.run({"--expected", "own"}), 0));
+}
+
 TEST(Typo, InARecordIsRefusedByEveryCommandThatReadsOne) {
   Installation site;
   site.add({});

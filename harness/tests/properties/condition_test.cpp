@@ -90,7 +90,10 @@ TEST(ConditionProperty, ARuleIsReachableExactlyIfSomePlatformReachesIt) {
   for_all([&] {
     const bool gpu_is_optional = any_flag();
     std::vector<Platform> platforms = with_gpus;
-    if (gpu_is_optional) platforms.emplace_back();
+    if (gpu_is_optional) {
+      platforms.emplace_back();
+      for (const Platform& known : with_gpus) platforms.push_back({.arch = known.arch});
+    }
     std::vector<Condition> earlier(any_below(5));
     for (Condition& rival : earlier) rival = any_condition();
     const Condition condition = any_condition();
