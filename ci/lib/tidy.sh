@@ -24,50 +24,89 @@ root_for() {
   fi
 }
 
-# Clang cannot read nvcc's command lines, so cases and kernels get their flags here and not from CMake.
-prepare_cuda_flags() {
+# need_tidy FILE...: installs clang-tidy, and the libraries and toolkits that it needs to read these files.
+need_tidy() {
+  local file
+  need_clang_tidy
+  if [[ " $*" == *" harness/"* ]]; then
+    set_up with-tests
+  else
+    need_cuda
+    need_build_tools
+  fi
   cuda_root=$(root_of "$nvcc") || exit
-  # Clang's CUDA prelude includes this header of cuRAND, which the project does not otherwise need.
-  mkdir -p "$lint_build/include"
-  touch "$lint_build/include/curand_mtgp32_kernel.h"
+  declare -gA roots
+  for file; do roots[$file]=$(root_for "$file") || exit; done
 }
 
-# precompile NAME HEADER...: parsing the libraries' headers anew for each source would take nearly half the time.
-# Only the Clang that clang-tidy belongs to writes what it can read.
+# add_flags c++|cuda CUDA_ROOT: adds to the array $how. Clang cannot read nvcc's command lines, so cases and kernels
+# get their flags here and not from CMake.
+add_flags() {
+  how+=(-x "$1" -std=c++17 -Icases -Iharness -Iexamples/team/library '-DTOOLKIT_LIBRARIES="nvrtc"'
+    -isystem "$2/include" -isystem "$2/include/cccl")
+  # Clang does not know the attribute behind __block_size__, and would misread its arguments.
+  [[ $1 != cuda ]] || how+=(--cuda-host-only -nocudalib "--cuda-path=$2" -Wno-unknown-cuda-version
+    -isystem "$lint_build/include" '-Dblock_size(...)=')
+}
+
+# precompile NAME HEADER...: with the flags in $how. Parsing the libraries' headers anew for each source would take
+# half the time. Only the Clang that clang-tidy belongs to writes what it can read.
 precompile() {
   local stem=$lint_build/$1 clang
   shift
   clang=$(dirname -- "$(realpath -- "$(command -v "$clang_tidy")")")/clang-$llvm
   [[ -x $clang ]] || clang=${clang%-"$llvm"}
-  printf '#include <%s>\n' algorithm chrono filesystem fmt/format.h fmt/ranges.h functional map optional ranges set \
-    vector "$@" >"$stem.hpp"
+  printf '#include <%s>\n' "$@" >"$stem.hpp"
   rm -f "$stem.pch"
-  "$clang" -x c++-header -std=c++20 -fPIC -w -DFMT_SHARED -DGTEST_HAS_PTHREAD=1 -fpch-instantiate-templates "$stem.hpp" \
-    -o "$stem.pch" || say "clang-tidy goes without precompiled headers"
+  "$clang" "${how[@]}" -fPIC -w -S -Xclang -emit-pch -fpch-instantiate-templates "$stem.hpp" -o "$stem.pch" ||
+    say "clang-tidy goes without precompiled headers"
+}
+
+prepare_harness() {
+  local how=(-x c++ -std=c++20 -DFMT_SHARED -DGTEST_HAS_PTHREAD=1)
+  local common=(algorithm chrono filesystem functional map optional ranges set vector)
+  configure "$lint_build" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DCMAKE_UNITY_BUILD=OFF
+  precompile harness "${common[@]}" fmt/{format,ranges}.h
+  precompile tests "${common[@]}" fmt/{format,ranges}.h gtest/gtest.h
+  precompile watch "${common[@]}" nlohmann/json.hpp
+}
+
+prepare_cuda() {
+  local how=()
+  # Clang's CUDA prelude includes this header of cuRAND, which the project does not otherwise need.
+  mkdir -p "$lint_build/include"
+  touch "$lint_build/include/curand_mtgp32_kernel.h"
+  add_flags cuda "$cuda_root"
+  precompile cuda string # The prelude comes by itself.
 }
 
 # tidy_one FILE VARIANT CUDA_ROOT: VARIANT is the value of FIXED, for a case.
 tidy_one() {
-  local cuda_root=$3 headers=$lint_build/harness.pch
-  local how=(-- -std=c++17 -Icases -Iharness -Iexamples/team/library "-DFIXED=$2" '-DTOOLKIT_LIBRARIES="nvrtc"'
-    -isystem "$cuda_root/include" -isystem "$cuda_root/include/cccl")
+  local how=(-- "-DFIXED=$2") headers=''
   case $1 in
-    harness/tests/programs/*.cpp) how+=(-x c++) ;; # CMake does not build these.
+    harness/tests/programs/*.cpp) add_flags c++ "$3" ;; # CMake does not build these.
     harness/*.cpp)
       # Clang reports libstdc++ 12's use of its own deprecated functions. g++ still refuses ours.
       how=(-p "$lint_build" --extra-arg={-Wno-error,-Wno-unknown-warning-option,-Wno-deprecated-declarations})
-      [[ $1 != harness/tests/* ]] || headers=$lint_build/tests.pch
-      if [[ -f $headers && $1 != harness/programs/* && $1 != harness/tests/watch/* ]]; then
-        how+=(--extra-arg={-O0,-fPIC,-include-pch,"$headers"})
+      case $1 in
+        harness/programs/watch/*) headers=watch ;;
+        harness/programs/* | harness/tests/watch/*) ;;
+        harness/tests/*) headers=tests ;;
+        *) headers=harness ;;
+      esac
+      ;;
+    *.cu | *.cuh)
+      add_flags cuda "$3"
+      if grep -qsx 'code: relocatable' "${1%.*}.md"; then
+        how+=(-fgpu-rdc)
+      elif [[ $3 == "$cuda_root" ]]; then
+        headers=cuda
       fi
       ;;
-    *.cu | *.cuh) # Clang does not know the attribute behind __block_size__, and would misread its arguments.
-      how+=(-x cuda --cuda-host-only -nocudalib "--cuda-path=$cuda_root" -Wno-unknown-cuda-version
-        -isystem "$lint_build/include" '-Dblock_size(...)=')
-      if grep -qsx 'code: relocatable' "${1%.*}.md"; then how+=(-fgpu-rdc); fi
-      ;;
-    *) how+=(-x c++) ;;
+    *) add_flags c++ "$3" ;;
   esac
+  headers=$lint_build/$headers.pch
+  if [[ -f $headers ]]; then how=(--extra-arg={-O0,-fPIC,-include-pch,"$headers"} "${how[@]}"); fi
   # The report is held back, so that two files' findings never interleave.
   local report
   report=$("$clang_tidy" --quiet "$1" "${how[@]}" 2>&1) && return
@@ -76,28 +115,19 @@ tidy_one() {
   return 1
 }
 
-# tidy FILE...: paths are relative to the root, which is the working directory.
+# tidy FILE...: after need_tidy. Paths are relative to the root, which is the working directory.
 tidy() {
-  local file top
-  if [[ " $*" == *" harness/"* ]]; then
-    set_up with-tests
-    configure "$lint_build" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DCMAKE_UNITY_BUILD=OFF
-    precompile harness
-    precompile tests gtest/gtest.h
-  else
-    need_cuda
-    need_build_tools
-  fi
-  prepare_cuda_flags
-  export -f tidy_one
-  export clang_tidy lint_build
+  local file
+  if [[ " $*" == *" harness/"* ]]; then prepare_harness; fi
+  prepare_cuda
+  export -f tidy_one add_flags
+  export clang_tidy lint_build cuda_root
   for file; do
     if [[ ! -f $cuda_root/include/cublas_v2.h ]] && grep -q '<cublas_v2.h>' "$file"; then
       say "clang-tidy skips $file: the toolkit has no cuBLAS"
       continue
     fi
-    top=$(root_for "$file") || exit
-    printf '%s\0' "$file" 0 "$top"
-    if [[ $file == cases/* ]] && grep -qw FIXED "$file"; then printf '%s\0' "$file" 1 "$top"; fi
+    printf '%s\0' "$file" 0 "${roots[$file]}"
+    if [[ $file == cases/* ]] && grep -qw FIXED "$file"; then printf '%s\0' "$file" 1 "${roots[$file]}"; fi
   done | xargs -0 -n 3 -P "$cores" bash -c 'tidy_one "$@"' tidy_one
 }
