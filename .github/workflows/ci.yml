@@ -17,7 +17,7 @@ jobs:
   cpu:
     name: Tests and lint, without a GPU
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
