@@ -10,8 +10,11 @@ namespace misfire {
 class Gate {
  public:
   explicit Gate(const fs::path& folder)
-      : queue_(folder / "queue.lock"), gpu_(folder / "gpu.lock"), notice_(folder / "closed") {
-    for (const fs::path& file : {queue_, gpu_})
+      : queue_(folder / "queue.lock"),
+        gpu_(folder / "gpu.lock"),
+        faults_(folder / "faults.lock"),
+        notice_(folder / "closed") {
+    for (const fs::path& file : {queue_, gpu_, faults_})
       Descriptor(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)).close();
   }
 
@@ -21,6 +24,10 @@ class Gate {
     return lock(gpu_, sharing);
   }
 
+  // While the driver deals with one program's fault, another's wait may return before its own fault is
+  // noticed. Take this turn before entering, so that waiting for it keeps nobody from being alone.
+  [[nodiscard]] Descriptor take_turn_to_fault() const { return lock(faults_, Sharing::exclusive); }
+
   // Once the GPU is lost, no other test has to wait to find that out.
   void close(const std::string& reason) const { write_text(notice_, reason); }
   void reopen() const { fs::remove(notice_); }
@@ -29,6 +36,7 @@ class Gate {
  private:
   fs::path queue_;
   fs::path gpu_;
+  fs::path faults_;
   fs::path notice_;
 };
 

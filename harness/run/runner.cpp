@@ -125,7 +125,8 @@ class Runner {
 
     std::vector<Attempt> attempts;
     for (int i = 0; i < settings_.repeat; ++i) {
-      const Descriptor turn = gate_.enter(sharing_for(recipe.needs));
+      const Descriptor turn = recipe.needs.has("faults") ? gate_.take_turn_to_fault() : Descriptor();
+      const Descriptor place = gate_.enter(sharing_for(recipe.needs));
       attempts.push_back(attempt(subject, variant, settings_.plain, false));
     }
     Result result = judge(subject, variant, expectation, attempts);

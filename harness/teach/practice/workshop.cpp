@@ -157,7 +157,7 @@ Finished Build::run(double timeout, const Strings& left_out) const {
 
   static std::mutex gpu;
   std::unique_lock alone(gpu, std::defer_lock);
-  if (machine.exclusive_process || recipe_.needs.memory_mib > 0) alone.lock();
+  if (machine.exclusive_process || recipe_.needs.memory_mib > 0 || recipe_.needs.has("faults")) alone.lock();
   return run_process(workshop_.layout.warden(), command, {});
 }
 

@@ -257,6 +257,16 @@ TEST_F(Practice, RunsNothingThatFaultsUnlessAllowed) {
   EXPECT_TRUE(fs::exists(site.file("ran")));
 }
 
+TEST_F(Practice, SubmissionsThatMayFaultTakeTurns) {
+  set_case(practised_program, R"(, "broken": {"needs": "faults"})");
+  const char* takes_time =
+      R"(mkdir "$WORK/turn" || touch "$WORK/met"; sleep 0.1; rmdir "$WORK/turn"; mended)";
+  for (const char* folder : {"class/a", "class/b", "class/c"})
+    submit(folder, solution({"mended", takes_time}));
+  EXPECT_TRUE(exits(check({"class", "--faults"}), 0));
+  EXPECT_FALSE(fs::exists(site.file("met")));
+}
+
 TEST_F(Practice, ChecksInABuildWithoutCuda) {
   fs::remove(site.layout().probe());
   EXPECT_TRUE(exits(check_program(solution()), 0));
