@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <numeric>
 #include <thread>
 
 #include "base/times.hpp"
 #include "process/gate.hpp"
 #include "process/interrupt.hpp"
 #include "run/marks.hpp"
+#include "run/order.hpp"
 #include "run/python.hpp"
 #include "run/query.hpp"
 #include "table/judge.hpp"
@@ -48,10 +50,13 @@ class Runner {
 
   void run(Record& record, const Selection& selection) {
     results_.resize(selection.size());
+    std::vector<size_t> order(selection.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (settings_.faults && jobs() > 1) order = with_faults_spread(selection);
     {
       std::vector<std::jthread> workers;
       workers.reserve(jobs());
-      for (size_t i = 0; i < jobs(); ++i) workers.emplace_back([&] { work(selection); });
+      for (size_t i = 0; i < jobs(); ++i) workers.emplace_back([&] { work(selection, order); });
     }
     for (; reported_ < results_.size(); ++reported_) {  // What finished behind a case that was cut short.
       if (!results_[reported_].empty()) events_.on_case(results_[reported_]);
@@ -89,9 +94,9 @@ class Runner {
     if (stop_source_.stop_requested()) throw Stopped();
   }
 
-  void work(const Selection& selection) {
-    for (size_t index = next_++; index < selection.size() && !stop_source_.stop_requested();
-         index = next_++) {
+  void work(const Selection& selection, const std::vector<size_t>& order) {
+    for (size_t at = next_++; at < order.size() && !stop_source_.stop_requested(); at = next_++) {
+      const size_t index = order[at];
       std::vector<Result> variants;
       try {
         for (const Variant variant : selection[index]->variants())

@@ -34,6 +34,20 @@ TEST(Faults, LetOtherProgramsRunBesideThem) {
   EXPECT_TRUE(exits(site.run({"--faults", "--jobs", "2"}), 0));
 }
 
+TEST(Faults, AreSpreadOverARunAndReportedInOrder) {
+  Installation site;
+  // In the order of the ids, one job would wait for c to start and the other for its turn.
+  site.add({.id = "demo/a", .broken = "await c; refused", .front_matter = broken_faults});
+  site.add({.id = "demo/b", .broken = "await c; refused", .front_matter = broken_faults});
+  site.add({.id = "demo/c", .broken = R"(echo here >"$WORK/c"; refused)"});
+  site.add({.id = "demo/d"});
+  const Reply reply = site.run({"--faults", "--jobs", "2", "--timeout", "10"});
+  EXPECT_TRUE(exits(reply, 0));
+  EXPECT_LT(reply.out.find("demo/b"), reply.out.find("demo/c"));
+  EXPECT_TRUE(are(site.results({"case"}),
+                  {"demo/a", "demo/a", "demo/b", "demo/b", "demo/c", "demo/c", "demo/d", "demo/d"}));
+}
+
 TEST(Faults, ASecondLookWaitsForThoseThatRun) {
   Installation site;
   add_cases_that_fault(site);
