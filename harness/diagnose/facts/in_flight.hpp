@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <charconv>
 #include <chrono>
 #include <cstring>
 #include <span>
@@ -101,6 +102,18 @@ struct InFlight {
     return found;
   }
 
+  // Python's or Java's frames, innermost first. A text may begin with the place of the next, in decimal.
+  std::string frames_at(TextPlace place) const {
+    std::string frames;
+    while (place != 0) {
+      const std::string own = text_at(place);
+      TextPlace caller = 0;
+      frames += std::from_chars(own.data(), own.data() + own.size(), caller).ptr;
+      place = caller < place ? caller : 0;  // A caller's text is the older one, unless the memory is damaged.
+    }
+    return frames;
+  }
+
   // The number of the lane's last mark that the GPU has written. A mark has only the low 32 bits.
   uint64_t started(size_t lane) const {
     const uint32_t mark = marks[lanes[lane].marks % marks.size()][lane];
@@ -110,7 +123,7 @@ struct InFlight {
 
   // For each frame, `native` has its offset, the path of its binary, and "//", which no real path holds.
   Part<Stack> stack_at(TextPlace native, TextPlace python, TextPlace forward) const {
-    Stack stack{.python = text_at(python) + text_at(forward)};
+    Stack stack{.python = frames_at(python) + frames_at(forward)};
     const std::string frames = text_at(native);
     for (size_t at = 0, end = 0; (end = frames.find("//", at)) != std::string::npos; at = end + 2) {
       const size_t path = frames.find('/', at);

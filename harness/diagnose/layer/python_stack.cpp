@@ -1,6 +1,7 @@
 // The calling thread's Python stack. Libraries call CUDA without the interpreter's lock, and taking it could
 // deadlock, so this only reads: no other thread changes these frames.
 #include <cstdio>
+#include <ranges>
 #include <unordered_map>
 
 #include "memory.hpp"
@@ -107,17 +108,19 @@ std::string frame_text(const char* frame, const char* code) {
   return text + '\n';
 }
 
-// Mixes a frame into a hash. A code object's address may be given to another later, so its file, its name and
-// its stamp count too.
-uint64_t with_frame(uint64_t hash, const char* frame, const char* code) {
+// A code object's address may be given to another later, so its file, its name and its stamp count too.
+uint64_t frame_hash(const char* frame, const char* code) {
   const PythonLayout& at = python_layout;
   auto stamp = copy_of<uint32_t>(code + at.stamp);
   // A notebook compiles each statement of a cell by itself, and each has 1 as its first line.
   if (at.minor < 12 && stamp == 1 && member(frame, at.previous))
     stamp = static_cast<uint32_t>(python_line(frame, code));
-  hash = mixed(hash, address_of(code) + (Word{copy_of<uint32_t>(frame + at.instruction)} << 32));
+  const uint64_t hash = mixed(0, address_of(code) + (Word{copy_of<uint32_t>(frame + at.instruction)} << 32));
   return mixed(hash, copy_of<Word>(code + at.file) + 3 * copy_of<Word>(code + at.name) + (Word{stamp} << 40));
 }
+
+// A stack's hash is that of its innermost frame, plus this times the hash of its caller's stack.
+constexpr uint64_t weight_of_caller = 0xbf58476d1ce4e5b3;
 
 }  // namespace
 
@@ -136,8 +139,8 @@ bool is_python_loop(Word function) {
   return is_python() && function == reinterpret_cast<Word>(&_PyEval_EvalFrameDefault);
 }
 
-// A new stack mostly has known frames, such as the forty of pytest under each test. Only from 3.12 can a code
-// object be told for sure from an earlier one at its address.
+// A new stack mostly has known frames. Only from 3.12 can a code object be told for sure from an earlier one
+// at its address.
 std::string python_stack() {
   struct FrameTexts : std::unordered_map<uint64_t, std::string> {};
   std::string text;
@@ -145,7 +148,7 @@ std::string python_stack() {
   FrameTexts& known = table<FrameTexts>();
   if (known.size() > max_frame_texts) known.clear();
   for_each_python_frame([&](const char* frame, const char* code) {
-    std::string& line = known[with_frame(0, frame, code)];
+    std::string& line = known[frame_hash(frame, code)];
     if (line.empty() || python_layout.minor < 12) line = frame_text(frame, code);
     text += line;
   });
@@ -154,8 +157,24 @@ std::string python_stack() {
 
 uint64_t python_stack_hash() {
   uint64_t hash = 0;
-  for_each_python_frame([&](const char* frame, const char* code) { hash = with_frame(hash, frame, code); });
+  uint64_t weight = 1;
+  for_each_python_frame([&](const char* frame, const char* code) {
+    hash += weight * frame_hash(frame, code);
+    weight *= weight_of_caller;
+  });
   return hash;
+}
+
+std::string PythonFrame::text() const { return frame_text(frame, code); }
+
+std::vector<PythonFrame> python_frames() {
+  std::vector<PythonFrame> frames;
+  frames.reserve(64);
+  for_each_python_frame([&](const char* frame, const char* code) { frames.push_back({frame, code}); });
+  uint64_t hash = 0;
+  for (PythonFrame& one : std::views::reverse(frames))
+    one.stack_hash = hash = frame_hash(one.frame, one.code) + weight_of_caller * hash;
+  return frames;
 }
 
 }  // namespace misfire::layer

@@ -71,6 +71,15 @@ Part<Facts> happening_facts(const Happening& happening) {
 
 void add_escaped(std::string& text, uint32_t letter);  // Beyond ASCII, as \U0001f41b.
 
+// It is valid while the thread is inside the frame.
+struct PythonFrame {
+  const char *frame, *code;
+  uint64_t stack_hash = 0;  // What python_stack_hash gives where this frame is the innermost.
+
+  std::string text() const;  // Its line of python_stack().
+};
+
+std::vector<PythonFrame> python_frames();  // Innermost first.
 std::string python_stack();
 uint64_t python_stack_hash();  // Much quicker, and it allocates nothing. It is 0 where there is no frame.
 bool is_python();

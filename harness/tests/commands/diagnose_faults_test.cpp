@@ -227,6 +227,51 @@ driver.cuCtxSynchronize()
   EXPECT_EQ(place_of(site.first_finding()), "<string>:10");
 }
 
+// The line of each frame in `file`, innermost first.
+std::string python_lines_of(const Node& finding, const std::string& file) {
+  Strings lines;
+  for (const Node& frame : finding.at("stack").items()) {
+    if (row(frame, {"file"}).ends_with(file)) lines.push_back(row(frame, {"line"}));
+  }
+  return join(lines, " ");
+}
+
+TEST(WatchLayer, StacksThatShareFramesAreToldApart) {
+  const DiagnoseSite site;
+  site.write("model.py",
+             python_launcher + R"py(def a(*rest): rest[0](*rest[1:]) if rest else launch(*arguments)
+def b(*rest): rest[0](*rest[1:]) if rest else launch(*arguments)
+driver.double_spares_kernels(int(sys.argv[2]))
+for path in [(a, b), (b, a), (a, b, a), (a, a, b), (a,), (a, b)]: path[0](*path[1:])
+driver.cuCtxSynchronize()
+)py");
+  const Strings expected{"9 8 11", "8 9 11", "8 9 8 11", "9 8 8 11", "8 11", "9 8 11"};
+  for (size_t guilty = 0; guilty < expected.size(); ++guilty) {
+    site.diagnose({"python3", "model.py", watch_doubles / "libcuda.so.1", std::to_string(guilty)});
+    EXPECT_EQ(python_lines_of(site.first_finding(), "model.py"), expected[guilty]);
+  }
+}
+
+// The layer keeps 32 MiB of texts. Here 12 MB of other names come between each frame and its caller.
+TEST(WatchLayer, ANewStackDoesNotLeadToFramesThatWereOverwritten) {
+  const DiagnoseSite site;
+  site.write("model.py", python_launcher + R"py(import time
+def step(): launch(*arguments)
+def main(depth):
+    for number in range(12000):
+        step.__code__ = step.__code__.replace(co_name=f"{number:500}", co_filename="x" * 500)
+        kept.append(step.__code__), step()
+    time.sleep(0.2)  # Where the loop has used up the time that stacks may take, this earns some back.
+    main(depth - 1) if depth else launch(*arguments)
+kept = []
+driver.double_spares_kernels(36000)
+main(2)
+driver.cuCtxSynchronize()
+)py");
+  site.diagnose({"python3", "model.py", watch_doubles / "libcuda.so.1"});
+  EXPECT_EQ(python_lines_of(site.first_finding(), "model.py"), "15 15 15 18");
+}
+
 // Each code object is freed before the next is made, which is then given its address.
 TEST(WatchLayer, TellsTheStatementsOfANotebooksCellApart) {
   const DiagnoseSite site;

@@ -156,5 +156,17 @@ TEST_F(InFlightTest, ATextIsReadAcrossTheEndOfTheRingUntilItIsOverwritten) {
   EXPECT_EQ(all.text_at(begin + 1), "");
 }
 
+TEST_F(InFlightTest, AFrameLeadsToItsCallerButNeverToALaterText) {
+  const auto keep = [&](const std::string& text) {
+    text.copy(&all.text.at(all.text_size), text.size());
+    return all.text_size.fetch_add(text.size() + 1) + 1;
+  };
+  const uint64_t outer = keep("0 outer\n");
+  const uint64_t inner = keep(std::to_string(outer) + " inner\n");
+  EXPECT_EQ(all.frames_at(inner), " inner\n outer\n");
+  EXPECT_EQ(all.frames_at(keep(" Java's\n frames\n")), " Java's\n frames\n");
+  EXPECT_EQ(all.frames_at(keep(std::to_string(all.text_size + 1) + " damaged\n")), " damaged\n");
+}
+
 }  // namespace
 }  // namespace misfire

@@ -48,7 +48,8 @@ struct NativeSite {
 };
 
 struct PythonSite {
-  TextPlace text = 0;
+  TextPlace text = 0;       // As InFlight::frames_at reads it.
+  TextPlace outermost = 0;  // The last text that it leads to. That is the oldest, and is overwritten first.
   bool begins_backward = false;
 };
 

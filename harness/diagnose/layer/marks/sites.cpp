@@ -1,6 +1,7 @@
 // Where a launch was made. A backtrace takes ten times as long as the launch, so each stack is taken once,
 // and from then on only recognised.
 #include <cstdlib>
+#include <ranges>
 
 #include "java_stack.hpp"
 #include "marks/launcher.hpp"
@@ -8,7 +9,8 @@
 namespace misfire::layer {
 namespace {
 
-constexpr size_t max_sites = 16384;  // Of each kind, for one thread.
+constexpr size_t max_sites = 16384;                 // Of each kind, for one thread.
+constexpr size_t max_python_sites = 8 * max_sites;  // Each frame of a stack is one.
 
 // A program whose stacks never repeat loses 5% of its time to them, beyond the first two seconds.
 StackBudget site_budget(20, 2'000'000'000);
@@ -59,10 +61,10 @@ NativeSite new_native_site(const Call& call, bool has_python) {
 }
 
 // If the budget allows. A test begins with a new stack, so only then is it asked whether one runs.
-void take_site(auto& sites, const auto& take) {
+void take_site(auto& sites, size_t limit, const auto& take) {
   guarded_once([&] {
     site_budget.spend([&] {
-      if (sites.size() >= max_sites) sites.clear();
+      if (sites.size() >= limit) sites.clear();
       if (test_variable()) runs_tests = true;
       take();
     });
@@ -76,23 +78,56 @@ TextPlace native_site(const Call& call, Word function, bool has_python) {
     if (is_current(found->second) && is_fresh(found->second.text)) return found->second.text;
   }
   TextPlace text = 0;
-  take_site(sites, [&] { text = sites.emplace(key, new_native_site(call, has_python))->second.text; });
+  take_site(sites, max_sites,
+            [&] { text = sites.emplace(key, new_native_site(call, has_python))->second.text; });
   return text;
 }
 
-PythonSite python_site(uint64_t hash, std::string (*stack_text)() = python_stack) {
-  auto& sites = own_launcher->python_sites;
-  if (const auto found = sites.find(hash); found != sites.end() && is_fresh(found->second.text)) [[likely]]
-    return found->second;
+// Its `text` is 0 if the stack is new to this thread, or may soon be overwritten.
+PythonSite known_python_site(uint64_t hash) {
+  const auto& sites = own_launcher->python_sites;
+  const auto found = sites.find(hash);
+  return found != sites.end() && is_fresh(found->second.outermost) ? found->second : PythonSite();
+}
+
+// A new stack mostly differs from a known one in a few inner frames. Under pytest, for example, the outer
+// forty are the same in every test. So only the new frames are written, and each leads to its caller.
+PythonSite new_python_site() {
+  const std::vector<PythonFrame> frames = python_frames();
   PythonSite site;
-  take_site(sites, [&] {
-    const std::string text = stack_text();
+  size_t new_frames = 0;
+  for (; new_frames < frames.size(); ++new_frames) {
+    site = known_python_site(frames[new_frames].stack_hash);
+    if (site.text != 0) break;
+  }
+  for (const PythonFrame& frame : std::span(frames).first(new_frames) | std::views::reverse) {
+    const std::string line = frame.text();
+    site.text = keep_text(std::to_string(site.text) + line);
+    if (site.outermost == 0) site.outermost = site.text;
     // loss.backward() launches one kernel itself, from this function, before it hands over to autograd.
-    const bool begins_backward =
-        std::string_view(text).substr(0, text.find('\n')).ends_with(" in _make_grads");
-    sites[hash] = site = {keep_text(text), begins_backward};
-  });
+    site.begins_backward = line.ends_with(" in _make_grads\n");
+    own_launcher->python_sites[frame.stack_hash] = site;
+  }
   return site;
+}
+
+PythonSite python_site(uint64_t hash) {
+  PythonSite site = known_python_site(hash);
+  if (site.text == 0) [[unlikely]]
+    take_site(own_launcher->python_sites, max_python_sites, [&] { site = new_python_site(); });
+  return site;
+}
+
+// Java's frames are kept as one text.
+TextPlace java_site(uint64_t hash) {
+  auto& sites = own_launcher->python_sites;
+  TextPlace text = known_python_site(hash).text;
+  if (text != 0) return text;
+  take_site(sites, max_sites, [&] {
+    text = keep_text(java_stack());
+    sites[hash] = {.text = text, .outermost = text};
+  });
+  return text;
 }
 
 TextPlace test_site() {
@@ -134,7 +169,7 @@ void add_site(InFlight::Launch& record, const Call& call) {
   record.forward = forward_site(python);
   record.native = native_site(call, record.function, hash != 0);
   if (has_java.load(std::memory_order_relaxed) && hash == 0) [[unlikely]] {
-    if (const uint64_t java = java_stack_hash()) record.python = python_site(java, java_stack).text;
+    if (const uint64_t java = java_stack_hash()) record.python = java_site(java);
   }
   record.test = test_site();
 }
