@@ -65,7 +65,7 @@ void take_site(auto& sites, size_t limit, const auto& take) {
   guarded_once([&] {
     site_budget.spend([&] {
       if (sites.size() >= limit) sites.clear();
-      if (test_variable()) runs_tests = true;
+      if (!runs_tests && test_variable()) runs_tests = true;
       take();
     });
   });
