@@ -3,7 +3,6 @@
 Whatever ran before that runs twice, so this imports as little as it can.
 """
 
-import ctypes
 import os
 import sys
 
@@ -13,6 +12,8 @@ RESTARTED = "MISFIRE_RESTARTED_PYTEST"
 
 
 def is_watched() -> bool:
+    import ctypes
+
     return hasattr(ctypes.CDLL(None), "misfire_end_test")
 
 
@@ -24,6 +25,6 @@ def restart_pytest() -> None:
     # Until Python has found the module of `python -m pytest`, sys.argv[0] is "-m".
     program = words[-len(sys.argv)] if sys.argv[0] == "-m" else sys.argv[0]
     is_pytest = f"/{program}".endswith(("/pytest", "/py.test", "/pytest/__main__.py"))
-    if is_pytest and RESTARTED not in os.environ and not is_watched():
+    if is_pytest and RESTARTED not in os.environ and not ("MISFIRE_WATCH" in os.environ and is_watched()):
         os.environ[RESTARTED] = "1"
         become_misfire(["diagnose", "--error-exitcode", "1", "--", sys.executable, *words])

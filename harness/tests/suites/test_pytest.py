@@ -412,6 +412,14 @@ class Starting(Folder):
             self.assertCountEqual(self.failures("--misfire", "test_it.py", command=command), ["test_refused"])
             self.assertEqual(len(re.findall(r"\| +pytest$", self.output, re.MULTILINE)), 1)
 
+    def test_it_runs_where_warnings_are_errors(self):
+        self.write("def test_refused(): device.launch('fill', 0)\ndef test_healthy(): device.fill()")
+        command = [*self.python_with_pth_file(), "-W", "error", "-m", "pytest", "-W", "error"]
+        for options in ([], ["-n1"]):
+            failures = self.failures("--misfire", "test_it.py", *options, command=command)
+            self.assertCountEqual(failures, ["test_refused"])
+            self.assertNotIn("Warning", self.output)
+
     def test_the_pth_file_leaves_other_programs_alone(self):
         (self.folder / "other.py").write_text("assert 'libmisfire' not in open('/proc/self/maps').read()")
         python = self.python_with_pth_file()
