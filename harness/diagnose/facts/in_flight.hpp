@@ -102,7 +102,7 @@ struct InFlight {
     return found;
   }
 
-  // Python's or Java's frames, innermost first. A text may begin with the place of the next, in decimal.
+  // Python's or Java's frames, innermost first. A text may begin with the place of its caller's text.
   std::string frames_at(TextPlace place) const {
     std::string frames;
     while (place != 0) {

@@ -108,15 +108,24 @@ std::string frame_text(const char* frame, const char* code) {
   return text + '\n';
 }
 
+uint32_t hash_of_file_and_line(const char* frame, const char* code) {
+  const char* file = member(code, python_layout.file);
+  auto hash = static_cast<uint32_t>(python_line(frame, code));
+  for (ssize_t i = 0, size = PyUnicode_GetLength(file); i < size; ++i)
+    hash = hash * 65599 + PyUnicode_ReadChar(file, i);
+  return hash;
+}
+
 // A code object's address may be given to another later, so its file, its name and its stamp count too.
 uint64_t frame_hash(const char* frame, const char* code) {
   const PythonLayout& at = python_layout;
   auto stamp = copy_of<uint32_t>(code + at.stamp);
-  // A notebook compiles each statement of a cell by itself, and each has 1 as its first line.
-  if (at.minor < 12 && stamp == 1 && member(frame, at.previous))
-    stamp = static_cast<uint32_t>(python_line(frame, code));
+  // What `exec` runs, such as a script or a statement of a notebook, is freed at once, and the name of its
+  // file with it. All such code has 1 as its first line.
+  if (!python_numbers_its_code() && stamp == 1 && member(frame, at.previous))
+    stamp = hash_of_file_and_line(frame, code);
   const uint64_t hash = mixed(0, address_of(code) + (Word{copy_of<uint32_t>(frame + at.instruction)} << 32));
-  return mixed(hash, copy_of<Word>(code + at.file) + 3 * copy_of<Word>(code + at.name) + (Word{stamp} << 40));
+  return mixed(hash, copy_of<Word>(code + at.file) + 3 * copy_of<Word>(code + at.name) + (Word{stamp} << 32));
 }
 
 // A stack's hash is that of its innermost frame, plus this times the hash of its caller's stack.
@@ -139,8 +148,9 @@ bool is_python_loop(Word function) {
   return is_python() && function == reinterpret_cast<Word>(&_PyEval_EvalFrameDefault);
 }
 
-// A new stack mostly has known frames. Only from 3.12 can a code object be told for sure from an earlier one
-// at its address.
+bool python_numbers_its_code() { return python_layout.minor >= 12; }
+
+// A new stack mostly has known frames.
 std::string python_stack() {
   struct FrameTexts : std::unordered_map<uint64_t, std::string> {};
   std::string text;
@@ -149,7 +159,7 @@ std::string python_stack() {
   if (known.size() > max_frame_texts) known.clear();
   for_each_python_frame([&](const char* frame, const char* code) {
     std::string& line = known[frame_hash(frame, code)];
-    if (line.empty() || python_layout.minor < 12) line = frame_text(frame, code);
+    if (line.empty() || !python_numbers_its_code()) line = frame_text(frame, code);
     text += line;
   });
   return text;

@@ -74,7 +74,7 @@ void add_escaped(std::string& text, uint32_t letter);  // Beyond ASCII, as \U000
 // It is valid while the thread is inside the frame.
 struct PythonFrame {
   const char *frame, *code;
-  uint64_t stack_hash = 0;  // What python_stack_hash gives where this frame is the innermost.
+  uint64_t stack_hash = 0;  // Of this frame and its callers. The innermost frame's is python_stack_hash().
 
   std::string text() const;  // Its line of python_stack().
 };
@@ -83,6 +83,8 @@ std::vector<PythonFrame> python_frames();  // Innermost first.
 std::string python_stack();
 uint64_t python_stack_hash();  // Much quicker, and it allocates nothing. It is 0 where there is no frame.
 bool is_python();
+bool python_numbers_its_code();  // Only then can a code object be told for sure from an earlier one at its
+                                 // address.
 bool is_python_loop(Word function);
 bool python_has_ended();
 

@@ -285,5 +285,36 @@ driver.cuCtxSynchronize()
   EXPECT_EQ(place_of(site.first_finding()), "cell.py:88");
 }
 
+// The name of each file is freed too. The guilty launch is from a known line, or else from a new one.
+TEST(WatchLayer, TellsScriptsApartThatRunInTurn) {
+  const DiagnoseSite site;
+  site.write("jobs.py", python_launcher + R"py(def known(): launch(*arguments)
+def new(): launch(*arguments)
+driver.double_spares_kernels(19)
+for number, step in enumerate([known] * 19 + [eval(sys.argv[2])]):
+    exec(compile("step()", f"job{number + 10}.py", "exec"))
+driver.cuCtxSynchronize()
+)py");
+  for (const char* last : {"known", "new"}) {
+    site.diagnose({"python3", "jobs.py", watch_doubles / "libcuda.so.1", last});
+    EXPECT_EQ(python_lines_of(site.first_finding(), "job29.py"), "1") << last;
+  }
+}
+
+TEST(WatchLayer, TellsACallerFromAnEarlierFunctionAtItsAddress) {
+  const DiagnoseSite site;
+  site.write("jobs.py", python_launcher + R"py(def known(): launch(*arguments)
+def new(): launch(*arguments)
+driver.double_spares_kernels(19)
+for number, step in enumerate([known] * 19 + [new]):
+    exec(compile("\ndef job():" + "\n" * (number + 1) + "    step()", "job.py", "exec"))
+    job()
+    del job
+driver.cuCtxSynchronize()
+)py");
+  site.diagnose({"python3", "jobs.py", watch_doubles / "libcuda.so.1"});
+  EXPECT_EQ(python_lines_of(site.first_finding(), "job.py"), "22");
+}
+
 }  // namespace
 }  // namespace misfire

@@ -49,7 +49,7 @@ struct NativeSite {
 
 struct PythonSite {
   TextPlace text = 0;       // As InFlight::frames_at reads it.
-  TextPlace outermost = 0;  // The last text that it leads to. That is the oldest, and is overwritten first.
+  TextPlace outermost = 0;  // The outermost frame's text, which is overwritten first.
   bool begins_backward = false;
 };
 

@@ -10,7 +10,7 @@ namespace misfire::layer {
 namespace {
 
 constexpr size_t max_sites = 16384;                 // Of each kind, for one thread.
-constexpr size_t max_python_sites = 8 * max_sites;  // Each frame of a stack is one.
+constexpr size_t max_python_sites = 8 * max_sites;  // Each frame counts as a site.
 
 // A program whose stacks never repeat loses 5% of its time to them, beyond the first two seconds.
 StackBudget site_budget(20, 2'000'000'000);
@@ -92,10 +92,11 @@ PythonSite known_python_site(uint64_t hash) {
 
 // A new stack mostly differs from a known one in a few inner frames. Under pytest, for example, the outer
 // forty are the same in every test. So only the new frames are written, and each leads to its caller.
+// Where a known frame cannot be told for sure, all are read, and keep_text finds those that it has.
 PythonSite new_python_site() {
   const std::vector<PythonFrame> frames = python_frames();
   PythonSite site;
-  size_t new_frames = 0;
+  size_t new_frames = python_numbers_its_code() ? 0 : frames.size();
   for (; new_frames < frames.size(); ++new_frames) {
     site = known_python_site(frames[new_frames].stack_hash);
     if (site.text != 0) break;
@@ -106,7 +107,8 @@ PythonSite new_python_site() {
     if (site.outermost == 0) site.outermost = site.text;
     // loss.backward() launches one kernel itself, from this function, before it hands over to autograd.
     site.begins_backward = line.ends_with(" in _make_grads\n");
-    own_launcher->python_sites[frame.stack_hash] = site;
+    if (python_numbers_its_code() || &frame == frames.data())
+      own_launcher->python_sites[frame.stack_hash] = site;
   }
   return site;
 }

@@ -1,4 +1,4 @@
-// Which test is running, and what a test runner calls: python/cuda_misfire/pytest_plugin.py, and
+// Which test is running, and what a test runner calls: python/cuda_misfire/verdicts.py, and
 // cmake/package/gtest_listener.cpp. A test may clear or replace the environment that names it. So a runner
 // also answers for all that it and its children have done since it last asked.
 #include <fcntl.h>
