@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import sys
 
-# To import typing, pathlib or signal takes longer than `misfire` does to start.
+# Importing typing or pathlib would add several milliseconds to every start.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn

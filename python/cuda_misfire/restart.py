@@ -12,7 +12,7 @@ RESTARTED = "MISFIRE_RESTARTED_PYTEST"
 
 
 def is_watched() -> bool:
-    import ctypes
+    import ctypes  # A process that is about to be restarted does not need it.
 
     return hasattr(ctypes.CDLL(None), "misfire_end_test")
 

@@ -233,6 +233,31 @@ class RefusedCalls(Folder):
         """)
         self.assertEqual(self.failures("--misfire", "test_it.py", status=0), {})
 
+    def test_xfail_does_not_hide_a_fault(self):
+        self.write("""
+            @pytest.mark.xfail(reason="rounding")
+            def test_known(): device.launch("faulty"); assert 0.1 + 0.2 == 0.3
+        """)
+        self.assertIn("kernel `faulty`", self.failures("--misfire", "test_it.py")["test_known"])
+
+    def test_a_test_is_judged_with_all_its_subtests(self):
+        self.write("""
+            def test_fallback(subtests):
+                with subtests.test(), pytest.raises(RuntimeError): device.kernel("missing_fast")
+                with subtests.test(): device.kernel("fill")
+            def test_refused(subtests):
+                device.launch("fill", 0)
+                with subtests.test(): pytest.xfail("unrelated")
+            def test_guilty(subtests):
+                with subtests.test(): device.launch("faulty")
+            def test_victim(subtests):
+                with subtests.test(): device.fill()
+        """)
+        failures = self.failures("--misfire", "test_it.py")
+        self.assertCountEqual(failures, ["test_refused", "test_guilty", "test_victim"])
+        self.assertIn("launch.grid-not-empty", self.texts["test_refused"])
+        self.assertIn(DEAD + "test_it.py::test_guilty", failures["test_victim"])
+
     def test_what_a_test_gets_over_does_not_depend_on_other_tests(self):
         self.write("""
             def test_fallback():
@@ -283,6 +308,22 @@ class OtherPlugins(Folder):
         self.assertCountEqual(failures, ["test_flaky", "test_guilty"])
         self.assertIn("launch.grid-not-empty", self.texts["test_flaky"])
         self.assertIn("kernel `faulty`", failures["test_guilty"])
+
+    @unittest.skipIf(ON_GPU, "needs the stand-in")
+    def test_a_timeout_during_the_wait_fails_only_its_test(self):
+        self.write("""
+            @pytest.fixture
+            def server(): device.launch("endless")
+            @pytest.mark.timeout(5)
+            def test_setup(server): pass
+            @pytest.mark.timeout(5)
+            def test_call(): device.launch("endless")
+            def test_healthy(): pass
+        """)
+        failures = self.failures("--misfire", "-Werror", "-n2", "test_it.py")
+        self.assertCountEqual(failures, ["test_setup", "test_call"])
+        for text in self.texts.values():
+            self.assertRegex(text, "Timeout.*\nmisfire was waiting")
 
     def test_a_forked_test_that_dies_leaves_the_next_alone(self):
         (self.folder / "conftest.py").write_text(
@@ -384,6 +425,13 @@ class Starting(Folder):
         """)
         self.assertEqual(self.failures("--strict-markers", "test_it.py", status=0), {})
         self.assertNotIn("misfire:", self.output)
+
+    @unittest.skipIf(ON_GPU, "needs a second pytest")
+    def test_with_the_oldest_pytest(self):
+        self.write("def test_guilty(): device.launch('faulty')")
+        command = [os.environ["OLDEST_PYTEST"], "test_it.py"]
+        self.assertEqual(self.failures(command=command, status=0), {})
+        self.assertIn("kernel `faulty`", self.failures("--misfire", command=command)["test_guilty"])
 
     def test_it_can_be_asked_in_addopts_and_runs_nothing_twice(self):
         self.write("""
