@@ -23,7 +23,7 @@ class Verdicts:
         self.failure = ""
         self.has_returned = False  # The test's function. A report of a call before then is a subtest's.
         self.has_failed_subtest = False
-        # pytest-timeout raises this wherever the test is, so also while Misfire waits. pytest would crash on it.
+        # What pytest-timeout has raised while Misfire was waiting. pytest would crash if it left the hook.
         self.timeout: BaseException | None = None
         self.end_test(b"", 0, b"")  # From this call on, `misfire` leaves it to the tests to report.
 
