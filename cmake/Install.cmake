@@ -47,7 +47,7 @@ if(MISFIRE_EXTRA_CASES)
 endif()
 # For find_package(Misfire), which looks beside each folder of PATH. A wheel's data goes there.
 set(package share/cmake/Misfire)
-foreach(file MisfireConfig.cmake watch_tests.cmake gtest_listener.cpp)
+foreach(file MisfireConfig.cmake watch_tests.cmake start_test.sh gtest_listener.cpp)
   configure_file(cmake/package/${file} ${package}/${file} COPYONLY)
 endforeach()
 if(SKBUILD_DATA_DIR)

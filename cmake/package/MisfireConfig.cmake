@@ -7,7 +7,10 @@ if(CMAKE_VERSION VERSION_LESS 3.19)
   return()
 endif()
 cmake_policy(VERSION 3.19...4.0)
-find_program(MISFIRE_PROGRAM misfire HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin" REQUIRED)
+# The wheel's bin/misfire is a Python script, which is slower to start, and which a test's PYTHONHOME would break.
+get_filename_component(misfire_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+file(GLOB misfire_in_wheel "${misfire_prefix}/lib*/python3*/*-packages/cuda_misfire/bin")
+find_program(MISFIRE_PROGRAM misfire HINTS ${misfire_in_wheel} "${misfire_prefix}/bin" REQUIRED)
 
 function(misfire_diagnose_tests)
   cmake_parse_arguments(PARSE_ARGV 0 given "" "ALLOW;EXCLUDE" "GTEST;OPTIONS")
@@ -15,11 +18,10 @@ function(misfire_diagnose_tests)
     message(FATAL_ERROR "misfire_diagnose_tests takes GTEST, ALLOW, EXCLUDE and OPTIONS, each with a value; "
                         "it was given: ${ARGV}")
   endif()
-  get_property(was_called GLOBAL PROPERTY MISFIRE_GTEST_TARGETS SET)
+  get_property(was_called DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTY MISFIRE_TEST_SCRIPT SET)
   if(was_called)
-    message(FATAL_ERROR "Call misfire_diagnose_tests once: it applies to every test of the project")
+    message(FATAL_ERROR "Call misfire_diagnose_tests once in a project: it applies to each of its tests")
   endif()
-  set_property(GLOBAL PROPERTY MISFIRE_GTEST_TARGETS "${given_GTEST}")
 
   set(command "${MISFIRE_PROGRAM}" diagnose --as-test ${given_OPTIONS})
   if(NOT "${given_OPTIONS}" MATCHES "--error-exitcode")
@@ -27,15 +29,35 @@ function(misfire_diagnose_tests)
   endif()
   if(DEFINED given_ALLOW)
     get_filename_component(allow "${given_ALLOW}" ABSOLUTE)
+    if(NOT EXISTS "${allow}")
+      message(FATAL_ERROR "misfire_diagnose_tests: ALLOW names ${allow}, which does not exist")
+    endif()
     list(APPEND command --allow "${allow}")
   endif()
-  file(WRITE "${CMAKE_BINARY_DIR}/misfire_tests.cmake"
+  misfire_write_script("${PROJECT_BINARY_DIR}/misfire_tests.cmake" "${command}" "${given_EXCLUDE}")
+  set_property(DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTY MISFIRE_TEST_SCRIPT "${PROJECT_BINARY_DIR}/misfire_tests.cmake")
+
+  get_property(was_called_by_another GLOBAL PROPERTY MISFIRE_GTEST_TARGETS SET)
+  get_property(targets GLOBAL PROPERTY MISFIRE_GTEST_TARGETS)
+  list(APPEND targets ${given_GTEST})
+  set_property(GLOBAL PROPERTY MISFIRE_GTEST_TARGETS "${targets}")
+  if(NOT was_called_by_another) # By then, all the targets and folders are known.
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL misfire_finish)
+  endif()
+endfunction()
+
+function(misfire_write_script file command exclude)
+  file(WRITE "${file}"
        "set(misfire_command [==[${command}]==])\n"
-       "set(misfire_exclude [==[${given_EXCLUDE}]==])\n"
+       "set(misfire_exclude [==[${exclude}]==])\n"
        "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/watch_tests.cmake]==])\n")
-  # By then, all the targets and folders are known.
-  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL misfire_link_listeners)
-  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL misfire_watch_folder "${CMAKE_SOURCE_DIR}")
+endfunction()
+
+# Where only a dependency has made the call, the tests of the projects around it run as they are.
+function(misfire_finish)
+  misfire_link_listeners()
+  misfire_write_script("${CMAKE_BINARY_DIR}/misfire_unwatched_tests.cmake" "" "")
+  misfire_watch_folder("${CMAKE_SOURCE_DIR}" "${CMAKE_BINARY_DIR}/misfire_unwatched_tests.cmake")
 endfunction()
 
 function(misfire_link_listeners)
@@ -50,11 +72,15 @@ function(misfire_link_listeners)
 endfunction()
 
 # CTest may be started in any folder, and must read our script before those of gtest_discover_tests.
-function(misfire_watch_folder folder)
+function(misfire_watch_folder folder script)
+  get_property(own_script DIRECTORY "${folder}" PROPERTY MISFIRE_TEST_SCRIPT)
+  if(own_script)
+    set(script "${own_script}")
+  endif()
   get_property(scripts DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES)
-  set_property(DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES "${CMAKE_BINARY_DIR}/misfire_tests.cmake" ${scripts})
+  set_property(DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES "${script}" ${scripts})
   get_property(children DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
   foreach(child IN LISTS children)
-    misfire_watch_folder("${child}")
+    misfire_watch_folder("${child}" "${script}")
   endforeach()
 endfunction()

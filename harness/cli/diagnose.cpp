@@ -23,9 +23,9 @@ struct DiagnoseOptions : Options {
   const int& error_exitcode =
       number("--error-exitcode", 0, 0, 255,
              "Exit with this if the program exits 0 despite a finding, or was not watched to its end");
-  Flag as_test =
-      flag("--as-test",
-           "For a test runner: print nothing if all is well, and die of the signal that kills the program");
+  Flag as_test = flag(
+      "--as-test",
+      "For a test runner: print nothing without a finding, and die of the signal that kills the program");
   Text allow = text("--allow", "FILE", "A list of the failures that are meant; they are no findings");
   Text incidents = text("--incidents", "FILE", "Keep the facts that the findings were made from");
   Words command = program();
@@ -49,10 +49,6 @@ Exit exit_of(const Finished& program, const Strings& command) {
   if (program.way == Finished::Way::signal) return static_cast<Exit>(128 + program.value);
   print_error(fmt::format("cannot run {}: {}", command[0], system_message(program.value)));
   return static_cast<Exit>(program.value == ENOENT || program.value == ENOTDIR ? 127 : 126);
-}
-
-bool is_clear(const std::optional<Diagnosis>& diagnosis) {
-  return diagnosis && diagnosis->is_complete && diagnosis->findings.empty();
 }
 
 // For a job's log, so without what looks like a secret.
@@ -141,6 +137,13 @@ class Reporter {
 
   const facts::Events& events() const { return watch_ ? watch_->events() : without_watch_; }
 
+  // A test may leave a process running on purpose, such as a server for the tests after it.
+  bool is_clear(const std::optional<Diagnosis>& diagnosis) const {
+    const bool is_test = options_.as_test || suite_.has_tests();
+    return diagnosis && diagnosis->findings.empty() &&
+           (is_test ? diagnosis->is_complete_so_far : diagnosis->is_complete);
+  }
+
   void follow_program() {
     bool keeps_file =
         report_ && !report_->is_stream() && attempt([&] { report_->write(diagnose(events(), corpus_)); });
@@ -185,7 +188,7 @@ class Reporter {
   std::optional<Diagnosis> report_end(bool have_all_ended) {
     std::optional<Diagnosis> diagnosis;
     if (!attempt([&] { diagnosis = diagnose_to_end(have_all_ended); })) return std::nullopt;
-    const bool is_quiet = options_.as_test && exit_ == 0 && is_clear(diagnosis);
+    const bool is_quiet = options_.as_test && end_.way == Finished::Way::exit && is_clear(diagnosis);
     if (end_.way != Finished::Way::not_started && !is_quiet)
       attempt([&] { print(bulletin_.rest(*diagnosis, corpus_)); });
     if (report_) attempt([&] { report_->write(*diagnosis); });

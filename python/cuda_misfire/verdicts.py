@@ -21,9 +21,10 @@ class Verdicts:
         self.failed_item: pytest.Item | None = None
         self.rerun_item: pytest.Item | None = None
         self.failure = ""
-        self.has_returned = False  # The test's function. A report of a call before then is a subtest's.
-        self.has_failed_subtest = False
-        # What pytest-timeout has raised while Misfire was waiting. pytest would crash if it left the hook.
+        # Whether the test's function has returned. Until then, the report of a call is a subtest's.
+        self.has_returned = False
+        self.subtests: list[pytest.TestReport] = []
+        # What pytest-timeout has raised while Misfire was waiting. Raised from a hook, it crashes pytest.
         self.timeout: BaseException | None = None
         self.end_test(b"", 0, b"")  # From this call on, `misfire` leaves it to the tests to report.
 
@@ -46,7 +47,7 @@ class Verdicts:
     ) -> Generator[None, Result[pytest.TestReport], None]:
         outcome = yield
         if call.when == "call" and not self.has_returned:
-            self.has_failed_subtest |= outcome.get_result().failed
+            self.subtests.append(outcome.get_result())
             return
         try:
             if self.await_kernels() or item is self.failed_item:
@@ -55,14 +56,15 @@ class Verdicts:
             self.timeout = timeout
         if self.timeout is not None:
             fail_with(outcome.get_result(), f"{self.timeout}\nmisfire was waiting for this test's kernels")
-        self.has_returned, self.has_failed_subtest, self.timeout = False, False, None
+        self.has_returned, self.subtests, self.timeout = False, [], None
 
     def judge(self, item: pytest.Item, report: pytest.TestReport) -> None:
         allowed = [word for mark in item.iter_markers("misfire_allow") for word in ids_in(mark)]
-        if report.skipped and hasattr(report, "wasxfail"):
+        reports = (*self.subtests, report)
+        if any(one.skipped and hasattr(one, "wasxfail") for one in reports):
             allowed.append("any-call")
         test = item.nodeid.replace("\0", "(null)")  # As in PYTEST_CURRENT_TEST.
-        has_failed = report.failed or self.has_failed_subtest
+        has_failed = any(one.failed for one in reports)
         answer = self.end_test(os.fsencode(test), has_failed, os.fsencode(" ".join(map(str, allowed))))
         text = answer.decode(errors="replace").rstrip()
         # A plugin that reruns a failed test drops the first report, while its finding still fails the run.

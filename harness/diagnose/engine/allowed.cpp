@@ -54,8 +54,18 @@ bool is_at(const std::vector<facts::Frame>& own, const std::string& where) {
   return fits_any(pattern, {file, fmt::format("{}:{}", file, own.front().line)});
 }
 
+// GoogleTest's Suite.Name is Prefix/Suite.Name/0 with a value, and Suite/0.Name or Prefix/Suite/0.Name with a
+// type.
+bool is_googletest_instance(const std::string& name, const std::string& test) {
+  const size_t dot = test.find('.');
+  if (dot == std::string::npos || !contains(name, "/") || contains(name, "::")) return false;
+  const std::string typed = test.substr(0, dot) + "/*" + test.substr(dot);
+  return fits("*/" + test + "/*", name) || fits(typed, name) || fits("*/" + typed, name);
+}
+
 // A test stands for all its parameters, and a file or a class for all its tests.
 bool is_in_test(const Finding& finding, const std::string& test) {
+  if (is_googletest_instance(finding.test, test)) return true;
   if (!finding.test.starts_with(before_star(test))) return false;
   return !finding.test.empty() && std::ranges::any_of(Strings{"", "[*", "::*", "/*"}, [&](const auto& rest) {
     return fits(test + rest, finding.test);

@@ -76,7 +76,7 @@ class EventReader {
   void note(const std::string& text) { add_once(recording_.notes, text); }
   void note_gap(const std::string& text) {
     note(text);
-    recording_.is_complete = false;
+    recording_.is_complete = recording_.is_complete_so_far = false;
   }
 
   void note_platform(const Event& event) {
@@ -174,8 +174,9 @@ class EventReader {
       case EventKind::off:
         return note_gap("watching was turned off, and the program went on without it: " + cause);
       case EventKind::left_running:
-        return note_gap("processes outlived the program, and what they do from now on is not in this report" +
-                        (cause.empty() ? "" : ": " + cause));
+        recording_.is_complete = false;
+        return note("processes outlived the program, and what they do from now on is not in this report" +
+                    (cause.empty() ? "" : ": " + cause));
       case EventKind::no_lines:
         return note("some lines of C++ are not known: " + cause);
       case EventKind::damaged:

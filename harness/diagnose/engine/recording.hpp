@@ -22,8 +22,9 @@ struct WatchedProgram {
   std::optional<int> exit;  // Empty while the program runs.
   int signal = 0;
   bool watched = false;
-  bool is_complete = true;  // False if a mistake may have gone unrecorded. A note says why.
-  std::string folder;       // Places are named from here.
+  bool is_complete = true;         // False if a mistake may have gone unrecorded. A note says why.
+  bool is_complete_so_far = true;  // The same, but true where the only reason is that processes still run.
+  std::string folder;              // Places are named from here.
   Strings notes;
   Platform platform;  // Of the first GPU that it used.
   std::vector<UnfinishedLaunch> unfinished;

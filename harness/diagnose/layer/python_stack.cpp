@@ -150,7 +150,7 @@ bool is_python_loop(Word function) {
 
 bool python_numbers_its_code() { return python_layout.minor >= 12; }
 
-// A new stack mostly has known frames.
+// A new stack mostly has known frames, so their texts are kept.
 std::string python_stack() {
   struct FrameTexts : std::unordered_map<uint64_t, std::string> {};
   std::string text;

@@ -83,8 +83,8 @@ std::vector<PythonFrame> python_frames();  // Innermost first.
 std::string python_stack();
 uint64_t python_stack_hash();  // Much quicker, and it allocates nothing. It is 0 where there is no frame.
 bool is_python();
-bool python_numbers_its_code();  // Only then can a code object be told for sure from an earlier one at its
-                                 // address.
+// From 3.12, a code object has a number, which tells it from an earlier one at its address.
+bool python_numbers_its_code();
 bool is_python_loop(Word function);
 bool python_has_ended();
 

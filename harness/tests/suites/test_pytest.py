@@ -247,7 +247,10 @@ class RefusedCalls(Folder):
                 with subtests.test(): device.kernel("fill")
             def test_refused(subtests):
                 device.launch("fill", 0)
-                with subtests.test(): pytest.xfail("unrelated")
+                with subtests.test(): pass
+            @pytest.mark.xfail
+            def test_known(subtests):
+                with subtests.test(): device.fill(0)
             def test_guilty(subtests):
                 with subtests.test(): device.launch("faulty")
             def test_victim(subtests):
@@ -269,6 +272,11 @@ class RefusedCalls(Folder):
         failures = self.failures("--misfire", "test_it.py")
         self.assertCountEqual(failures, ["test_lacks"])
         self.assertIn("misfire: cuModuleGetFunction failed", failures["test_lacks"])
+
+    def test_a_process_that_is_left_running_fails_nothing(self):
+        self.write("def test_starts(): subprocess.run('sleep 5 >/dev/null 2>&1 &', shell=True)")
+        self.assertEqual(self.failures("--misfire", "test_it.py", status=0), {})
+        self.assertIn("processes outlived the program", self.output)
 
     def test_a_mistake_outside_the_tests_fails_the_run(self):
         self.write("""

@@ -92,7 +92,7 @@ PythonSite known_python_site(uint64_t hash) {
 
 // A new stack mostly differs from a known one in a few inner frames. Under pytest, for example, the outer
 // forty are the same in every test. So only the new frames are written, and each leads to its caller.
-// Where a known frame cannot be told for sure, all are read, and keep_text finds those that it has.
+// Before Python 3.12 a frame may only seem known, so all are read, and keep_text finds those that it has.
 PythonSite new_python_site() {
   const std::vector<PythonFrame> frames = python_frames();
   PythonSite site;

@@ -4,6 +4,6 @@ project(Team LANGUAGES CXX)
 enable_testing()
 
 find_package(Misfire REQUIRED)
-misfire_diagnose_tests(GTEST kernels ALLOW allowed.yaml EXCLUDE "^excluded$")
+misfire_diagnose_tests(GTEST kernels parameters ALLOW allowed.yaml EXCLUDE "^excluded$")
 
 add_subdirectory(tests)

@@ -1,1 +1,3 @@
 - {rule: launch.grid-not-empty, test: allowed, reason: an empty batch must be refused}
+- {rule: launch.grid-not-empty, test: Valued.Allowed, reason: with any value}
+- {rule: launch.grid-not-empty, test: Typed.Allowed, reason: with any type}
