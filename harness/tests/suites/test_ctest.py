@@ -74,7 +74,8 @@ class SmallProjects(unittest.TestCase):
 
     def write(self, text, folder="."):
         (self.folder / folder).mkdir(exist_ok=True)
-        head = "cmake_minimum_required(VERSION 3.19)\nproject(Team NONE)\nenable_testing()\nfind_package(Misfire)\n"
+        head = "cmake_minimum_required(VERSION 3.19)\nproject(Team NONE)\n"
+        head += "enable_testing()\nfind_package(Misfire REQUIRED)\n"
         (self.folder / folder / "CMakeLists.txt").write_text(head + textwrap.dedent(text))
 
     def configure(self):
@@ -118,7 +119,8 @@ class SmallProjects(unittest.TestCase):
         self.write("""
             misfire_diagnose_tests()
             add_test(NAME unwatched COMMAND echo done)
-            set_tests_properties(unwatched PROPERTIES PASS_REGULAR_EXPRESSION done ENVIRONMENT TMPDIR=/proc/none)
+            set_tests_properties(unwatched PROPERTIES PASS_REGULAR_EXPRESSION done
+                                                      ENVIRONMENT TMPDIR=/proc/none)
         """)
         self.assertEqual(self.failed(), ["unwatched"])
 
