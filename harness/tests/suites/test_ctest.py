@@ -39,9 +39,9 @@ class CTest(unittest.TestCase):
 
     def test_exactly_the_tests_with_a_finding_or_a_crash_fail(self):
         discovered = ["SetUpBadly.Innocent", "Kernels.Unchecked", "Kernels.Cleared", "Kernels.Guilty"]
-        added = ["whole", "unchecked", "by-output", "late-fault", "crashes", "parameters", "not-built"]
+        added = ["whole", "unchecked", "by-output", "late-fault", "crashes", "parameters"]
         self.assertCountEqual(self.failures, discovered + added, self.output)
-        self.assertIn("out of 19", self.output)
+        self.assertIn("out of 18", self.output)
         self.assertIn("launch.grid-not-empty", self.failures["unchecked"])
         self.assertIn("kernel `faulty`", self.failures["late-fault"])
 
