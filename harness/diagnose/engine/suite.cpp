@@ -22,9 +22,11 @@ bool was_during(const facts::CallFacts& call, const Event& test_end) {
          *call.time >= *test_end.time;
 }
 
-// The name comes from the environment, which a test may have cleared or replaced.
+// The name comes from the environment, which a test may have cleared or replaced. Another runner, such as a
+// worker of xdist, answers for its own calls under any name.
 bool is_of_test(const Event& incident, const Event& test_end) {
   const bool is_of_runner = incident.pid == test_end.pid || incident.runner == test_end.pid;
+  if (!is_of_runner && incident.runner.is(*incident.pid)) return false;
   return incident.test.is(*test_end.test) || (is_of_runner && was_during(incident, test_end));
 }
 

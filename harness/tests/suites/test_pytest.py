@@ -386,6 +386,24 @@ class ChangedEnvironments(Folder):
             findings = json.loads((self.folder / "out.json").read_text())["findings"]
             self.assertCountEqual([one["test"] for one in findings], [f"test_it.py::{one}" for one in guilty])
 
+    def test_a_test_that_runs_meanwhile_is_not_blamed_for_its_name(self):
+        self.write("""
+            import pathlib, time
+            def wait_for(file):
+                while not os.path.exists(file): time.sleep(0.01)
+            @pytest.fixture
+            def judged():
+                yield
+                pathlib.Path("judged").touch()
+            def test_guilty(monkeypatch):
+                monkeypatch.setenv("PYTEST_CURRENT_TEST", "test_it.py::test_innocent (call)")
+                device.launch("fill", 0)
+                pathlib.Path("launched").touch()
+                wait_for("judged")
+            def test_innocent(judged): wait_for("launched")
+        """)
+        self.assertCountEqual(self.failures("--misfire", "-n2", "test_it.py"), ["test_guilty"])
+
     def test_a_fault_fails_its_own_test(self):
         self.write("""
             def test_healthy(): device.fill()
