@@ -489,7 +489,7 @@ class Starting(Folder):
     def test_it_runs_where_warnings_are_errors(self):
         self.write("def test_refused(): device.launch('fill', 0)\ndef test_healthy(): device.fill()")
         command = [*self.python_with_pth_file(), "-W", "error", "-m", "pytest", "-W", "error"]
-        for options in ([], ["-n1"]):
+        for options in ([], ["-n1", "-p", "no:benchmark"]):  # pytest-benchmark warns of xdist.
             failures = self.failures("--misfire", "test_it.py", *options, command=command)
             self.assertCountEqual(failures, ["test_refused"])
             self.assertNotIn("Warning", self.output)
